@@ -1,0 +1,36 @@
+//! Which plans are allowed, and which of them is best.
+
+/// The rules that a plan must keep, and the figure to minimise.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Options {
+    /// The figure to minimise.
+    pub objective: Objective,
+    /// What "does not apply" means.
+    pub inapplicable: Inapplicable,
+    /// Whether every step has exactly two leads.
+    pub binary: bool,
+    /// The most questions on any path.
+    pub max_questions: Option<u32>,
+    /// The column that must be asked first.
+    pub first: Option<usize>,
+}
+
+/// The figure to minimise.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Objective {
+    /// The cost of the dearest path.
+    #[default]
+    Worst,
+    /// The mean cost of a path, over the weighted rows.
+    Average,
+}
+
+/// What "does not apply" means.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Inapplicable {
+    /// It is an answer like any other.
+    #[default]
+    Answer,
+    /// The question is not put while a candidate's cell says so.
+    Skip,
+}

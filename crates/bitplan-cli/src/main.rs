@@ -1,0 +1,3 @@
+//! The `bitplan` command.
+
+fn main() {}

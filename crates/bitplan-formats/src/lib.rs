@@ -1,0 +1,1 @@
+//! The files that bitplan reads and writes.
