@@ -1,3 +1,7 @@
 //! The `bitplan` command.
 
-fn main() {}
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    bitplan_cli::run(std::env::args_os()).into()
+}

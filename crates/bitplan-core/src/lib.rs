@@ -7,5 +7,5 @@ mod outcome;
 mod scale;
 
 pub use budget::{Budget, Stop};
-pub use outcome::{Outcome, Status};
+pub use outcome::{Figure, Outcome, Status};
 pub use scale::Scale;

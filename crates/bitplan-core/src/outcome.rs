@@ -5,6 +5,9 @@ use std::fmt;
 /// Fractions count as equal when they differ by at most this share of the larger one.
 const TOLERANCE: f64 = 1e-6;
 
+/// The significant digits of a [`Figure`].
+const DIGITS: f64 = 6.0;
+
 /// The value of the best plan or layout found, and a proven bound on the best possible value.
 ///
 /// ```
@@ -30,6 +33,16 @@ pub enum Status {
     Feasible,
 }
 
+/// A number as people read it: its whole part, and decimals up to six significant digits.
+///
+/// ```
+/// use bitplan_core::Figure;
+///
+/// assert_eq!(format!("{} {} {}", Figure(10.0), Figure(22.0 / 7.0), Figure(1234567.8)), "10 3.14286 1234568");
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Figure(pub f64);
+
 impl Outcome {
     /// `Optimal` when value and bound meet: whole numbers exactly, fractions within 1e-6, relative.
     pub fn status(&self) -> Status {
@@ -44,6 +57,22 @@ impl Outcome {
             Status::Optimal => 0.0,
             Status::Feasible => (self.value - self.bound).abs() / self.value.abs().max(self.bound.abs()),
         }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (value, bound) = (Figure(self.value), Figure(self.bound));
+        write!(f, "value {value}, bound {bound}, gap {}%", Figure((self.gap() * 1e4).ceil() / 1e2))
+    }
+}
+
+impl fmt::Display for Figure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let whole_digits = self.0.abs().log10().floor() + 1.0;
+        let places = if self.0 == 0.0 { 0 } else { (DIGITS - whole_digits) as usize };
+        let text = format!("{:.places$}", self.0);
+        f.pad(if places == 0 { &text } else { text.trim_end_matches('0').trim_end_matches('.') })
     }
 }
 

@@ -1,1 +1,9 @@
-//! The files that bitplan reads and writes.
+//! The files that bitplan reads and writes, one module a format.
+
+mod error;
+mod input;
+pub mod read;
+pub mod write;
+
+pub use error::{Error, Position};
+pub use input::Input;

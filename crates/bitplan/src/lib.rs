@@ -1,1 +1,9 @@
-//! Exact plans of questions and layouts of units, each with a proven bound.
+//! Exact plans of questions and layouts of units, each checked and with a proven bound.
+
+mod error;
+mod limits;
+
+pub use bitplan_core::{Budget, Figure, Outcome, Status, Stop};
+pub use bitplan_formats::{Error as FileError, Input};
+pub use error::Error;
+pub use limits::Limits;
