@@ -1,0 +1,1 @@
+"""Benchmarks of bitplan against its peers. `bench/run` sets them up and runs them."""

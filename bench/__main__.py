@@ -1,0 +1,14 @@
+"""Runs every suite, or the one that is named, with the arguments that follow its name."""
+
+import importlib
+import pkgutil
+import sys
+
+from bench import suites
+
+known = [module.name for module in pkgutil.iter_modules(suites.__path__)]
+chosen = sys.argv[1:2] or known
+if not set(chosen) <= set(known):
+    sys.exit(f"usage: bench/run [{' | '.join(known)}] [ARGUMENTS]")
+for name in chosen:
+    importlib.import_module(f"bench.suites.{name}").main(sys.argv[2:])
