@@ -1,10 +1,19 @@
 //! From a [`Table`] of objects and questions to the [`Plan`] that identifies any object in the
 //! fewest or cheapest questions. No files and no terminal.
 
+mod check;
+mod error;
 mod options;
 mod plan;
+mod rules;
+mod solve;
 mod table;
+mod yes_no;
 
+pub use check::{Audit, Breach, Fault, Note, check};
+pub use error::Error;
 pub use options::{Inapplicable, Objective, Options};
 pub use plan::{Answer, Lead, Node, Plan, Score, Solution};
+pub use solve::solve;
 pub use table::{Cell, Column, Question, Row, Table, Value};
+pub use yes_no::{Twins, YesNo};

@@ -15,6 +15,12 @@ pub struct Options {
     pub first: Option<usize>,
 }
 
+impl Options {
+    /// Under [`binary`](Self::binary), a question with at most this many answers in the whole table may
+    /// be split into any two groups; a larger one only into one cell's answers against the rest.
+    pub const MOST_ANSWERS_TO_GROUP: usize = 8;
+}
+
 /// The figure to minimise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Objective {

@@ -1,0 +1,71 @@
+//! Whether a plan is well formed, whatever the rows say.
+
+use super::Fault;
+use crate::{Node, Plan, Table};
+
+/// The nodes that the start can reach, each after all that lead to it.
+pub(super) fn nodes_in_order(table: &Table, plan: &Plan) -> Result<Vec<usize>, Fault> {
+    if plan.nodes.is_empty() {
+        return Err(Fault::Malformed { node: 0, cause: "is missing" });
+    }
+    let mut leads_in = vec![0usize; plan.nodes.len()];
+    let mut pending = vec![0];
+    while let Some(node) = pending.pop() {
+        if let Some(cause) = flaw(table, plan, &plan.nodes[node]) {
+            return Err(Fault::Malformed { node, cause });
+        }
+        for next in successors(&plan.nodes[node]) {
+            leads_in[next] += 1;
+            if leads_in[next] == 1 && next != 0 {
+                pending.push(next);
+            }
+        }
+    }
+
+    let mut order = Vec::new();
+    pending.extend((leads_in[0] == 0).then_some(0));
+    while let Some(node) = pending.pop() {
+        order.push(node);
+        for next in successors(&plan.nodes[node]) {
+            leads_in[next] -= 1;
+            pending.extend((leads_in[next] == 0).then_some(next));
+        }
+    }
+    match leads_in.iter().position(|&left| left > 0) {
+        Some(node) => Err(Fault::Malformed { node, cause: "is reached through a loop" }),
+        None => Ok(order),
+    }
+}
+
+fn successors(node: &Node) -> impl Iterator<Item = usize> {
+    let leads = match node {
+        Node::Ask { leads, .. } => leads.as_slice(),
+        Node::End(_) => &[],
+    };
+    leads.iter().map(|lead| lead.next)
+}
+
+fn flaw(table: &Table, plan: &Plan, node: &Node) -> Option<&'static str> {
+    match node {
+        Node::End(objects) => {
+            let unknown = objects.iter().any(|&object| object as usize >= table.objects.len());
+            unknown.then_some("names an object that the table lacks")
+        }
+        Node::Ask { question, threshold, leads } => {
+            let Some(column) = table.columns.get(*question as usize) else {
+                return Some("asks a question that the table lacks");
+            };
+            let mut answers: Vec<_> = leads.iter().flat_map(|lead| &lead.answers).collect();
+            answers.sort_unstable();
+            if threshold.is_some() && !column.question.is_measurement() {
+                Some("has a threshold, but its question is not a measurement")
+            } else if threshold.is_some_and(f64::is_nan) {
+                Some("has a threshold that is not a number")
+            } else if leads.iter().any(|lead| lead.next >= plan.nodes.len()) {
+                Some("has a lead to nowhere")
+            } else {
+                answers.windows(2).any(|pair| pair[0] == pair[1]).then_some("offers an answer twice")
+            }
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! The cheap way in, for tables of yes/no answers in which every row is an object of its own.
+
+use bitplan_core::Budget;
+
+use crate::{Column, Error, Question, Row, Table, Value};
+
+/// Distinct objects, each a string of bits.
+///
+/// ```
+/// use bitplan_ask::YesNo;
+///
+/// let table = YesNo::new(3, vec![0b000, 0b001, 0b010, 0b100])?;
+/// assert_eq!(table.least_questions(&Default::default())?, 3);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct YesNo {
+    questions: usize,
+    rows: Vec<u64>,
+}
+
+/// Two objects with the same answers, counted from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("objects {} and {} are identical", .first + 1, .second + 1)]
+pub struct Twins {
+    /// The earlier one.
+    pub first: usize,
+    /// The first object that repeats an earlier one.
+    pub second: usize,
+}
+
+impl YesNo {
+    /// Takes [`words_per_row`](Self::words_per_row) words for each object. Its answer to question `q`
+    /// is bit `q % 64` of word `q / 64`, and the bits past the last question are 0.
+    pub fn new(questions: usize, rows: Vec<u64>) -> Result<Self, Twins> {
+        let mut seen = rustc_hash::FxHashMap::default();
+        for (second, row) in rows.chunks_exact(Self::words_per_row(questions)).enumerate() {
+            if let Some(first) = seen.insert(row, second) {
+                return Err(Twins { first, second });
+            }
+        }
+        Ok(Self { questions, rows })
+    }
+
+    /// The words that hold one object's answers.
+    pub fn words_per_row(questions: usize) -> usize {
+        questions.div_ceil(64).max(1)
+    }
+
+    /// The least number of questions that identifies any object: proved, or else [`Error::Stopped`].
+    /// No plan is built; [`solve`](crate::solve) gives one for [`to_table`](Self::to_table).
+    pub fn least_questions(&self, budget: &Budget) -> Result<u32, Error> {
+        Ok(crate::solve(&self.to_table(), &Default::default(), budget)?.outcome.value as u32)
+    }
+
+    /// The same as a general table. Objects are named by their bits, and questions "feature 1" and so on.
+    pub fn to_table(&self) -> Table {
+        let rows = || self.rows.chunks_exact(Self::words_per_row(self.questions));
+        let bit = |row: &[u64], question: usize| (row[question / 64] >> (question % 64) & 1) as u32;
+        let name =
+            |row| (0..self.questions).map(|question| ['0', '1'][bit(row, question) as usize]).collect();
+        let column = |question| Column {
+            question: Question::new(format!("feature {}", question + 1), vec!["no".into(), "yes".into()]),
+            cells: (0..2).map(|answer| Value::Answers(vec![answer]).into()).collect(),
+            cell_of_row: rows().map(|row| bit(row, question)).collect(),
+        };
+        Table {
+            objects: rows().map(name).collect(),
+            rows: (0..rows().len() as u32).map(|object| Row { object, weight: 1.0 }).collect(),
+            columns: (0..self.questions).map(column).collect(),
+        }
+    }
+}
