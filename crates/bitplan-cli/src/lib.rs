@@ -1,6 +1,7 @@
 //! The `bitplan` command: arguments in, text and an exit status out. The work is the library's.
 
 mod job;
+mod judge;
 mod manual;
 mod terminal;
 
@@ -29,6 +30,8 @@ Exit status: 0 a result; 1 the options cannot be met, or --check found a fault; 
 
 #[derive(Subcommand)]
 enum Command {
+    /// Answer a file in one of the two contest formats
+    Judge(judge::Judge),
     /// Print completions for a shell
     Completions(manual::Completions),
     /// Write the man pages into a folder
@@ -51,6 +54,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         }
     };
     let done: Result<(), Error> = match command {
+        Command::Judge(judge) => judge.run(),
         Command::Completions(completions) => completions.run(),
         Command::Man(man) => man.run(),
     };

@@ -1,3 +1,5 @@
 //! From files to tables and placement problems.
+
+pub mod judge;
 pub mod names;
 pub mod sheet;
