@@ -3,6 +3,7 @@
 mod job;
 mod judge;
 mod manual;
+mod place;
 mod terminal;
 
 use std::ffi::OsString;
@@ -30,6 +31,8 @@ Exit status: 0 a result; 1 the options cannot be met, or --check found a fault; 
 
 #[derive(Subcommand)]
 enum Command {
+    /// Place the most units on a map, with no two too close
+    Place(Box<place::Place>),
     /// Answer a file in one of the two contest formats
     Judge(judge::Judge),
     /// Print completions for a shell
@@ -54,6 +57,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         }
     };
     let done: Result<(), Error> = match command {
+        Command::Place(place) => place.run(),
         Command::Judge(judge) => judge.run(),
         Command::Completions(completions) => completions.run(),
         Command::Man(man) => man.run(),

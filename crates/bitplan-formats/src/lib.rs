@@ -1,6 +1,7 @@
 //! The files that bitplan reads and writes, one module a format.
 
 mod error;
+pub mod geo;
 mod input;
 pub mod read;
 pub mod write;

@@ -1,0 +1,9 @@
+//! Where a map lies on the Earth, and how distances on it are measured.
+
+mod crs;
+mod lattice;
+mod space;
+
+pub use crs::{Crs, CrsError};
+pub use lattice::Lattice;
+pub use space::{Bounds, Space};
