@@ -55,7 +55,8 @@ pub(super) fn audit(
         }
     };
     let blocked = (0..sites.len()).filter(|&at| sites[at].is_none()).collect();
-    let pairs = found.listed.into_iter().map(pair).collect();
+    let mut pairs: Vec<_> = found.listed.into_iter().map(pair).collect();
+    pairs.sort_by(|a, b| a.distance.total_cmp(&b.distance));
     let findings = Findings { value, conflicts: found.conflicts, pairs, blocked, closest, allowed };
     Ok((Verdict::Audited(findings), units))
 }

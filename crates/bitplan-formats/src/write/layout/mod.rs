@@ -55,7 +55,7 @@ pub struct Findings {
     pub value: f64,
     /// How many pairs conflict.
     pub conflicts: u64,
-    /// Those pairs, or the first 100,000 found.
+    /// Those pairs, or the first 100,000 found, the closest first.
     pub pairs: Vec<UnitPair>,
     /// The units on blocked ground, off the map, or on none of its points.
     pub blocked: Vec<usize>,
