@@ -6,11 +6,11 @@ mod limits;
 mod place;
 
 pub use bitplan_core::{Budget, Figure, Outcome, Status, Stop};
-pub use bitplan_formats::geo::Crs;
+pub use bitplan_formats::geo::{Bounds, Crs, Lattice};
 pub use bitplan_formats::read::map::{Column, MapOptions, Raster, Sample, Source};
 pub use bitplan_formats::write::layout::{Findings, LayoutFormat, PlacedUnit, Placement, UnitPair, Verdict};
 pub use bitplan_formats::{Error as FileError, Input};
 pub use bitplan_place::{Rule, Spacing};
 pub use error::Error;
 pub use limits::Limits;
-pub use place::{PlaceJob, PlaceOptions, place};
+pub use place::{Mosaic, PlaceJob, PlaceOptions, place};

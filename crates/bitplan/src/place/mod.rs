@@ -1,6 +1,7 @@
 //! `place` from end to end: read the map, pose the problem, solve it or audit a layout.
 
 mod audit;
+mod mosaic;
 mod options;
 mod problem;
 mod units;
@@ -14,6 +15,7 @@ use bitplan_formats::write::check_target;
 use bitplan_formats::write::layout::{Ellipse, LayoutFormat, PlacedUnit, Placement, Setting, Verdict};
 use bitplan_place::Spacing;
 
+pub use self::mosaic::Mosaic;
 pub use self::options::PlaceOptions;
 use self::problem::Posed;
 use crate::Error;

@@ -75,7 +75,7 @@ impl PlaceOptions {
             }
             Ground::Points(_) => true,
         };
-        let bounds = map.ground.bounds();
+        let bounds = self.map.whole.unwrap_or_else(|| map.ground.bounds());
         let extent = bounds.size()[0].hypot(bounds.size()[1]);
         let too_wide =
             extent > 0.0 && self.spacing.iter().any(|spacing| spacing.along.min(spacing.across) > extent);

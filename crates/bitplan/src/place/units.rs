@@ -65,14 +65,20 @@ impl<'a> Worth<'a> {
                 values[self.before[id / BITS] as usize + free.count_ones(id / BITS * BITS..id)]
             }
         };
-        let lonlat = self.map.space.crs().and_then(|crs| crs.lonlat(position));
-        let tidy = |lonlat: [f64; 2]| lonlat.map(|degrees| (degrees * FINEST).round() / FINEST);
-        PlacedUnit {
-            cell: cell.map(|cell| cell.map(|count| count as i32)),
-            index: site.filter(|_| cell.is_none()).map(|point| point as u32),
-            position,
-            lonlat: lonlat.map(|lonlat| if lonlat == position { lonlat } else { tidy(lonlat) }),
-            value,
-        }
+        let index = site.filter(|_| cell.is_none()).map(|point| point as u32);
+        PlacedUnit { index, ..placed(self.map, position, cell, value) }
+    }
+}
+
+/// A unit for the output that is on none of the map's points.
+pub(super) fn placed(map: &Map, position: [f64; 2], cell: Option<[i64; 2]>, value: f64) -> PlacedUnit {
+    let lonlat = map.space.crs().and_then(|crs| crs.lonlat(position));
+    let tidy = |lonlat: [f64; 2]| lonlat.map(|degrees| (degrees * FINEST).round() / FINEST);
+    PlacedUnit {
+        cell: cell.map(|cell| cell.map(|count| count as i32)),
+        index: None,
+        position,
+        lonlat: lonlat.map(|lonlat| if lonlat == position { lonlat } else { tidy(lonlat) }),
+        value,
     }
 }

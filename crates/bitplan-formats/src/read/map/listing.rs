@@ -122,7 +122,9 @@ impl Listing {
                 (lonlat, options.crs.clone().filter(Crs::is_geographic).or(Some(Crs::wgs84())))
             }
             _ => {
-                return Err(self.lacks_coordinates(&records, "name them with --x and --y, or --lon and --lat"));
+                return Err(
+                    self.lacks_coordinates(&records, "name them with --x and --y, or --lon and --lat")
+                );
             }
         };
         let positions = self.pairs(&records, columns, crs.as_ref().is_some_and(Crs::is_geographic))?;

@@ -167,7 +167,9 @@ impl Map {
         options: &MapOptions,
     ) -> Result<Self, Error> {
         let (lattice, space) = match place {
-            Some((lattice, crs)) => (lattice, Space::new(options.system(&name, crs)?, lattice.bounds())),
+            Some((lattice, crs)) => {
+                (lattice, Space::new(options.system(&name, crs)?, options.whole.unwrap_or(lattice.bounds())))
+            }
             None if options.crs.is_none() => (Lattice::plain(rows, cols), Space::Cells),
             None => {
                 let remedy = "leave out --crs, or give a GeoTIFF or an ESRI ASCII grid";

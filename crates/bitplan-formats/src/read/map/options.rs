@@ -2,7 +2,7 @@
 
 use super::Source;
 use crate::Error;
-use crate::geo::Crs;
+use crate::geo::{Bounds, Crs};
 
 /// How to read a map. The default suits a mask, a text grid, and points under the usual headings.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -41,6 +41,9 @@ pub struct MapOptions {
     /// The column of their latitude
     #[arg(long, value_name = "COLUMN")]
     pub lat: Option<String>,
+    /// If the raster is a tile, the box around the whole map, so that all tiles measure distances alike.
+    #[arg(skip)]
+    pub whole: Option<Bounds>,
 }
 
 impl MapOptions {

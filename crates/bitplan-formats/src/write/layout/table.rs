@@ -39,6 +39,13 @@ pub(super) fn fields(placement: &Placement) -> Vec<&'static Field> {
 }
 
 impl Placement {
+    /// The columns that bitplan fills in itself, each with its heading. NaN stands for a blank.
+    pub fn figures(&self) -> impl Iterator<Item = (&'static str, Vec<f64>)> {
+        let column =
+            |field: &Field| self.units.iter().map(|unit| (field.of)(unit).unwrap_or(f64::NAN)).collect();
+        fields(self).into_iter().map(move |field| (field.name, column(field)))
+    }
+
     /// A heading for each of [`columns`](Self::columns) that is unlike all others in the output,
     /// whatever the case. One that is taken gets `source_` before it.
     pub fn headings(&self) -> Vec<String> {
