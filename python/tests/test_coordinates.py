@@ -124,7 +124,10 @@ def test_cells_lie_as_rasterio_has_them(tmp_path: Path, transform: Affine, tags:
 
 TILES = {"tiled": True, "blockxsize": 16, "blockysize": 16}
 KINDS = [
-    *((kind, {}) for kind in "int8 uint16 int16 uint32 int32 uint64 int64 float32 float64".split()),
+    *(
+        (kind, {})
+        for kind in ["int8", "uint16", "int16", "uint32", "int32", "uint64", "int64", "float32", "float64"]
+    ),
     *(("uint8", {"compress": how}) for how in ("lzw", "deflate", "packbits", "zstd", "lerc")),
     ("uint8", {"nbits": 1}),
     ("uint8", {"nbits": 2, "compress": "deflate", **TILES}),

@@ -1,7 +1,7 @@
 //! `--check`: finds the site that each unit of a given layout stands on, and has the checker audit it.
 
-use bitplan_formats::geo::{Bounds, Lattice, Space};
-use bitplan_formats::read::map::{Ground, Map, Standing};
+use bitplan_formats::geo::{Bounds, Ground, Lattice, Space};
+use bitplan_formats::read::map::{Map, Standing};
 use bitplan_formats::write::layout::{Findings, PlacedUnit, UnitPair, Verdict};
 use bitplan_place::check::{self, Pair};
 use bitplan_place::{Goal, Problem};

@@ -2,8 +2,8 @@
 //! their units to one checked layout. It holds a sample of the raster, never all of it.
 
 use bitplan_core::Budget;
-use bitplan_formats::geo::{Bounds, Lattice, Space};
-use bitplan_formats::read::map::{Ground, Raster};
+use bitplan_formats::geo::{Bounds, Ground, Lattice, Space};
+use bitplan_formats::read::map::Raster;
 use bitplan_formats::write::layout::{PlacedUnit, Placement, Verdict};
 use bitplan_place::{Rule, check};
 

@@ -2,8 +2,8 @@
 
 use std::num::NonZeroUsize;
 
-use bitplan_formats::geo::Space;
-use bitplan_formats::read::map::{Ground, Map, MapOptions, Source, Standing};
+use bitplan_formats::geo::{Ground, Space};
+use bitplan_formats::read::map::{Map, MapOptions, Source, Standing};
 use bitplan_formats::write::layout::Objective;
 use bitplan_place::{Goal, Rule, Spacing};
 

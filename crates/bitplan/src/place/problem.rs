@@ -1,8 +1,8 @@
 //! From a map and the options to the engine's problem, and from its sites back to the map.
 
 use bitplan_core::Budget;
-use bitplan_formats::geo::Lattice;
-use bitplan_formats::read::map::{Ground, MOST_CELLS, MOST_POINTS, Map, Standing};
+use bitplan_formats::geo::{Ground, Lattice};
+use bitplan_formats::read::map::{MOST_CELLS, MOST_POINTS, Map, Standing};
 use bitplan_formats::write::layout::{PlacedUnit, Verdict};
 use bitplan_place::{Goal, Grid, Points, Problem, Sites, Spacing};
 use fixedbitset::FixedBitSet;

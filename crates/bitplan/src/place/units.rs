@@ -1,6 +1,7 @@
 //! Units between the map's coordinates and the engine's.
 
-use bitplan_formats::read::map::{Ground, Map};
+use bitplan_formats::geo::Ground;
+use bitplan_formats::read::map::Map;
 use bitplan_formats::write::layout::PlacedUnit;
 use bitplan_place::Unit;
 use fixedbitset::Block;

@@ -177,7 +177,12 @@ impl Band for Tiff {
         for top in (0..height).step_by(window) {
             let rows = window.min(height - top);
             let read = |[image, band]: [usize; 2]| {
-                let bytes = self.file.read_band_window_bytes(image, band, top, 0, rows, width);
+                // Picking out the only band would copy it a sample at a time.
+                let bytes = if self.file.ifds()[image].samples_per_pixel() == 1 {
+                    self.file.read_window_bytes(image, top, 0, rows, width)
+                } else {
+                    self.file.read_band_window_bytes(image, band, top, 0, rows, width)
+                };
                 bytes.map_err(|error| damaged(&self.name, error))
             };
             let (bytes, mask) = (read([0, self.band])?, self.mask.map(read).transpose()?.unwrap_or_default());

@@ -3,20 +3,19 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use bitplan_core::Budget;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::afford;
 use super::listing::Listing;
 use crate::read::sheet::Sheet;
 use crate::{Error, Input};
 
 /// The newest format of saved layouts.
 pub(crate) const FORMAT: u32 = 1;
-
-/// More different properties than this are ids, not columns.
-const MOST_COLUMNS: usize = 2000;
 
 type Properties<'a> = IndexMap<Key<'a>, &'a RawValue, FxBuildHasher>;
 
@@ -53,7 +52,7 @@ struct Geometry<'a> {
     coordinates: Option<&'a RawValue>,
 }
 
-pub(super) fn read(input: &Input, text: &str) -> Result<Listing, Error> {
+pub(super) fn read(input: &Input, text: &str, budget: &Budget) -> Result<Listing, Error> {
     let document: Document = serde_json::from_str(text).map_err(|error| {
         input
             .error(format!("this is no sound GeoJSON or layout: {error}"), "export it again")
@@ -79,7 +78,7 @@ pub(super) fn read(input: &Input, text: &str) -> Result<Listing, Error> {
             }
             table.push(unit);
         }
-        return table.listing(input);
+        return table.listing(input, budget);
     }
 
     let lone =
@@ -112,7 +111,7 @@ pub(super) fn read(input: &Input, text: &str) -> Result<Listing, Error> {
     let stated = document.crs.as_ref().and_then(|crs| crs.pointer("/properties/name")?.as_str());
     let crs =
         stated.map(str::parse).transpose().map_err(|error| input.error(error, "export it in WGS 84"))?;
-    let mut listing = table.listing(input)?;
+    let mut listing = table.listing(input, budget)?;
     listing.geometry = Some(crs);
     Ok(listing)
 }
@@ -151,14 +150,8 @@ impl<'a> Table<'a> {
         self.ends.push(self.cells.len());
     }
 
-    fn listing(self, input: &Input) -> Result<Listing, Error> {
-        if self.columns.len() > MOST_COLUMNS {
-            let cause = format!(
-                "its points have {} different properties, past the limit of {MOST_COLUMNS}",
-                self.columns.len()
-            );
-            return Err(input.error(cause, "export only those that you need"));
-        }
+    fn listing(self, input: &Input, budget: &Budget) -> Result<Listing, Error> {
+        afford(input.name(), (size_of::<u32>() * self.columns.len() * self.ends.len()) as f64, budget)?;
         let literal: Vec<bool> = self.columns.values().copied().collect();
         let (mut sheet, mut start) = (Sheet::new(input.name()), 0);
         sheet.push_row(

@@ -20,7 +20,6 @@ mod values;
 
 use bitplan_core::Budget;
 use fixedbitset::FixedBitSet;
-use serde::{Deserialize, Serialize};
 
 pub(crate) use self::json::FORMAT;
 pub use self::listing::{Column, Groups};
@@ -32,7 +31,7 @@ pub use self::standing::Standing;
 use self::listing::Listing;
 use self::source::{Content, Role};
 use crate::Error;
-use crate::geo::{Bounds, Crs, Lattice, Space};
+use crate::geo::{Crs, Ground, Lattice, Space};
 
 /// The most cells in a grid, free or not.
 pub const MOST_CELLS: usize = 400_000_000;
@@ -67,30 +66,6 @@ pub struct Map {
     /// The points' groups.
     pub groups: Option<Groups>,
     listing: Option<Listing>,
-}
-
-/// Where units may stand.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Ground {
-    /// On the free cells of a grid.
-    Grid {
-        /// Where the cells lie.
-        lattice: Lattice,
-        /// A bit for each cell in reading order, set if it is free.
-        free: FixedBitSet,
-    },
-    /// On these points.
-    Points(Vec<[f64; 2]>),
-}
-
-impl Ground {
-    /// The box around the whole map.
-    pub fn bounds(&self) -> Bounds {
-        match self {
-            Ground::Grid { lattice, .. } => lattice.bounds(),
-            Ground::Points(positions) => Bounds::around(positions.iter().copied()),
-        }
-    }
 }
 
 impl Map {

@@ -19,8 +19,10 @@ use crate::{Error, Input};
 const TIFF_SIGNATURES: [&[u8]; 4] = [b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"];
 const PNG_SIGNATURE: &[u8] = b"\x89PNG";
 
-/// Reading a file whole takes about this many times its size.
-const GROWTH: f64 = 3.0;
+/// How many times its size it takes to read any file, a sheet, and JSON.
+const GROWTH: f64 = 2.0;
+const SHEET_GROWTH: f64 = 7.0;
+const JSON_GROWTH: f64 = 4.0;
 
 /// So many lines tell what a text is.
 const TOP: usize = 30;
@@ -154,18 +156,18 @@ impl Reader<'_> {
             |sign| matches!(sign, ',' | ';' | '\t') || (sign == '|' && input.extension() == "csv");
         let separated = top.iter().filter(|line| line.contains(is_separator)).count();
         if text.trim_start().starts_with(['{', '[']) {
-            json::read(input, &text).map(Content::Listing)
+            afford(input.name(), JSON_GROWTH * text.len() as f64, self.budget)?;
+            json::read(input, &text, self.budget).map(Content::Listing)
         } else if ascii::is_esri(&text) {
             ascii::esri(input, &text).map(Content::Raster)
         } else if 2 * separated > top.len() || top.last().is_some_and(|line| line.contains(is_separator)) {
-            drop(text);
-            self.sheet(Arc::new(Sheet::read(input, None)?), false)
+            self.delimited(input)
         } else if top.iter().any(|line| listing::names_coordinates(line.split_whitespace())) {
             let mut sheet = Sheet::new(input.name());
             text.lines().try_for_each(|line| sheet.push_row(line.split_whitespace()))?;
             self.sheet(Arc::new(sheet), false)
         } else if self.role == Role::Units {
-            self.sheet(Arc::new(Sheet::read(input, None)?), false)
+            self.delimited(input)
         } else if self.role == Role::Values || is_matrix(&text) {
             ascii::matrix(input, &text).map(Content::Raster)
         } else {
@@ -173,6 +175,11 @@ impl Reader<'_> {
                 text_grid::read(input.name(), (1..).zip(text.lines()), self.options.free.as_deref())?;
             Ok(Content::Cells(lattice, free))
         }
+    }
+
+    fn delimited(&self, input: &Input) -> Result<Content, Error> {
+        afford(input.name(), SHEET_GROWTH * input.bytes().len() as f64, self.budget)?;
+        self.sheet(Arc::new(Sheet::read(input, None)?), false)
     }
 
     fn sheet(&self, sheet: Arc<Sheet>, is_workbook: bool) -> Result<Content, Error> {

@@ -4,9 +4,9 @@ use bitplan_core::Budget;
 
 use super::listing::{Headings, LONLAT, Listing, XY};
 use super::source::{Content, Role};
-use super::{Ground, Map, MapOptions, Source};
+use super::{Map, MapOptions, Source};
 use crate::Error;
-use crate::geo::{Bounds, Crs, Space};
+use crate::geo::{Bounds, Crs, Ground, Space};
 use crate::read::names;
 use crate::read::sheet::Records;
 

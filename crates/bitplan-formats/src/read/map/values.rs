@@ -4,9 +4,9 @@ use bitplan_core::Budget;
 use fixedbitset::FixedBitSet;
 
 use super::source::{Content, Role};
-use super::{Ground, Map, MapOptions, Raster, Source, afford};
+use super::{Map, MapOptions, Raster, Source, afford};
 use crate::Error;
-use crate::geo::{Lattice, Space};
+use crate::geo::{Ground, Lattice, Space};
 
 /// A value for each free cell or point of the map.
 pub(super) fn read(

@@ -4,8 +4,7 @@ use fixedbitset::FixedBitSet;
 
 use super::Placement;
 use super::view::View;
-use crate::geo::Lattice;
-use crate::read::map::Ground;
+use crate::geo::{Ground, Lattice};
 
 const FREE: u8 = b'.';
 const BLOCKED: u8 = b'#';

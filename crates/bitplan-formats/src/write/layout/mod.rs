@@ -15,8 +15,8 @@ use bitplan_core::Outcome;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::geo::Space;
-use crate::read::map::{Column, Ground};
+use crate::geo::{Ground, Space};
+use crate::read::map::Column;
 
 /// Units on a map, solved for or audited. It displays as a summary for people.
 ///

@@ -9,7 +9,7 @@ use bitplan_core::Figure;
 use super::shade::Shade;
 use super::view::View;
 use super::{Ellipse, Objective, Placement, printable};
-use crate::read::map::Ground;
+use crate::geo::Ground;
 
 const WIDTH: f64 = 800.0;
 const MARGIN: f64 = 24.0;

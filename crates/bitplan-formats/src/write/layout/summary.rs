@@ -6,8 +6,7 @@ use bitplan_core::{Figure, Status};
 
 use super::table::{self, Exact};
 use super::{Ellipse, Findings, Objective, Placement, Setting, UnitPair, drawing, printable};
-use crate::geo::Space;
-use crate::read::map::Ground;
+use crate::geo::{Ground, Space};
 
 /// The terminal shows this many units, pairs or faults of a list.
 const MOST_LISTED: usize = 20;

@@ -5,7 +5,8 @@ use std::fmt::{self, Write};
 use rustc_hash::FxHashSet;
 
 use super::{PlacedUnit, Placement};
-use crate::read::map::{Column, Ground};
+use crate::geo::Ground;
+use crate::read::map::Column;
 
 /// One of the columns that bitplan fills in itself.
 pub(super) struct Field {

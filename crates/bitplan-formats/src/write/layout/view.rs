@@ -1,8 +1,7 @@
 //! A map fitted into a picture or a terminal, with north up and shapes as they are at its centre.
 
 use super::Placement;
-use crate::geo::{Bounds, Space};
-use crate::read::map::Ground;
+use crate::geo::{Bounds, Ground, Space};
 
 /// From the map's x and y to distances right and down from the picture's top left corner.
 pub(super) struct View {
