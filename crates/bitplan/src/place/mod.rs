@@ -49,17 +49,17 @@ pub fn place(map: impl Into<Source>, options: &PlaceOptions, budget: &Budget) ->
 /// assert_eq!(job.run(&Budget::default())?.units.len(), 2);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Debug)]
-pub struct PlaceJob<'a> {
-    options: &'a PlaceOptions,
+#[derive(Clone, Debug)]
+pub struct PlaceJob {
+    options: PlaceOptions,
     map: Map,
     fixed: Standing,
     inputs: Vec<PathBuf>,
 }
 
-impl<'a> PlaceJob<'a> {
+impl PlaceJob {
     /// Reads the map, its values and the fixed units, and sees that the options suit them.
-    pub fn read(source: &Source, options: &'a PlaceOptions, budget: &Budget) -> Result<Self, Error> {
+    pub fn read(source: &Source, options: &PlaceOptions, budget: &Budget) -> Result<Self, Error> {
         options.validate()?;
         let mut map = Map::read(source, &options.map, budget)?;
         options.validate_for(&map)?;
@@ -71,7 +71,7 @@ impl<'a> PlaceJob<'a> {
         let sources =
             [source].into_iter().chain(&options.map.values).chain(&options.fixed).chain(&options.check);
         let inputs = sources.filter_map(|source| source.path()?.canonicalize().ok()).collect();
-        Ok(Self { options, fixed: fixed.transpose()?.unwrap_or_default(), map, inputs })
+        Ok(Self { options: options.clone(), fixed: fixed.transpose()?.unwrap_or_default(), map, inputs })
     }
 
     /// Whether the result can be saved at `path`.
@@ -82,7 +82,7 @@ impl<'a> PlaceJob<'a> {
 
     /// Solves the problem, or audits the layout that the options name.
     pub fn run(self, budget: &Budget) -> Result<Placement, Error> {
-        let posed = Posed::new(&self.map, self.options, &self.fixed, budget)?;
+        let posed = Posed::new(&self.map, &self.options, &self.fixed, budget)?;
         let (verdict, units) = match &self.options.check {
             Some(layout) => {
                 let layout = Standing::read(layout, &self.map, &self.options.map, budget)?;

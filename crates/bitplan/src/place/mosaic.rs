@@ -29,21 +29,21 @@ const MARGIN: f64 = 2.0;
 /// assert_eq!(mosaic.reach(), [2, 2]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Debug)]
-pub struct Mosaic<'a> {
+#[derive(Clone, Debug)]
+pub struct Mosaic {
     /// The job on the sample, which has the space and the options of the whole.
-    job: PlaceJob<'a>,
+    job: PlaceJob,
     lattice: Lattice,
 }
 
-impl<'a> Mosaic<'a> {
+impl Mosaic {
     /// `sample` has every `stride`-th row and column of a raster of `[rows, cols]`, and the transform of
     /// that whole raster. Any values among the options are sampled likewise.
     pub fn new(
         mut sample: Raster,
         stride: usize,
         [rows, cols]: [usize; 2],
-        options: &'a PlaceOptions,
+        options: &PlaceOptions,
         budget: &Budget,
     ) -> Result<Self, Error> {
         if options.units.is_some() || options.check.is_some() {
@@ -87,7 +87,7 @@ impl<'a> Mosaic<'a> {
 
     /// Units that are more rows apart than the first number, or more columns than the second, never conflict.
     pub fn reach(&self) -> [usize; 2] {
-        let options = self.job.options;
+        let options = &self.job.options;
         let by_rule = options.rule.iter().map(|rule| match rule {
             Rule::Cross(reach) | Rule::King(reach) => *reach,
             Rule::Knight => 2,
@@ -126,7 +126,7 @@ impl<'a> Mosaic<'a> {
     /// conflict among them all. `bound` is the sum of bounds of tiles that cover the raster.
     pub fn assemble(self, found: &[[f64; 3]], bound: f64, budget: &Budget) -> Result<Placement, Error> {
         let Self { mut job, lattice } = self;
-        let sample = Posed::new(&job.map, job.options, &Default::default(), budget)?;
+        let sample = Posed::new(&job.map, &job.options, &Default::default(), budget)?;
         // For the checker, units stand in the cells of the whole raster.
         let drawn =
             std::mem::replace(&mut job.map.ground, Ground::Grid { lattice, free: Default::default() });
