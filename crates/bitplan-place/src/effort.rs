@@ -1,0 +1,65 @@
+//! Effort is counted in work done, never read from a clock, so a run repeats exactly. A unit of work
+//! is about a nanosecond.
+
+use bitplan_core::Budget;
+
+/// The work between two looks at the budget. Tests look often, to stop in every place.
+const POLL: u64 = if cfg!(test) { 1_000 } else { 500_000 };
+
+/// Less work than this is done before a thread could start.
+const WORTH_THREADS: u64 = 3_000_000;
+
+/// One job's memory below which nobody is asked: the question would cost more than the job.
+const SMALL_JOB: u64 = 1 << 20;
+
+/// The work that a job may still do.
+pub(crate) struct Effort<'a> {
+    pub budget: &'a Budget,
+    left: u64,
+    unpolled: u64,
+}
+
+impl<'a> Effort<'a> {
+    pub fn new(budget: &'a Budget, work: u64) -> Self {
+        Self { budget, left: work, unpolled: 0 }
+    }
+
+    /// For a job that only the budget may end.
+    pub fn unlimited(budget: &'a Budget) -> Self {
+        Self::new(budget, u64::MAX)
+    }
+
+    pub fn left(&self) -> u64 {
+        self.left
+    }
+
+    /// Books some work. `None`, from then on, when the effort or the budget is used up.
+    #[inline]
+    pub fn spend(&mut self, work: usize) -> Option<()> {
+        self.left = self.left.saturating_sub(work as u64);
+        self.unpolled += work as u64;
+        if self.unpolled >= POLL {
+            self.unpolled = 0;
+            if self.budget.exhausted() {
+                self.left = 0;
+            }
+        }
+        (self.left > 0).then_some(())
+    }
+
+    /// Whether one job may hold this many bytes. Half of the memory is for the jobs that run at
+    /// once, and half for what outlasts them.
+    pub fn affords(&self, bytes: usize) -> bool {
+        bytes as u64 <= SMALL_JOB || self.budget.affords(2 * bytes as u64 * self.budget.threads() as u64)
+    }
+}
+
+/// Maps `items` in order, on all threads if they are `work` enough in all.
+pub(crate) fn share_out<T: Send, R: Send>(
+    budget: &Budget,
+    work: u64,
+    items: Vec<T>,
+    job: impl Fn(T) -> R + Send + Sync,
+) -> Vec<R> {
+    if work < WORTH_THREADS { items.into_iter().map(job).collect() } else { budget.map(items, job) }
+}

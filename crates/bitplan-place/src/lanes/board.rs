@@ -1,0 +1,276 @@
+//! Some sites of a grid as a dense rectangle, cut into strips for the kernel.
+
+use std::ops::Range;
+
+use bitplan_core::Budget;
+use fastrand::Rng;
+
+use super::kernel::{self, MOST_WORTH};
+use super::table::{LANES, MOST_PATTERNS, Table};
+use crate::effort::{Effort, share_out};
+use crate::ground::Ground;
+
+/// The most rows that a rule may reach along a strip.
+const REACH: i32 = 2;
+
+/// A rule with more offsets, or sites that fill less of their rectangle, are left to other methods.
+const MOST_OFFSETS: i64 = 200;
+const MOST_CELLS_PER_SITE: usize = 8;
+
+/// The heaviest site's worth, which leaves room above it for noise.
+const TOP: i64 = 1024;
+
+const MOST_BLOCKS: usize = MOST_PATTERNS / LANES;
+
+pub(crate) struct Board {
+    /// Each site's place in `worth`.
+    cells: Vec<u32>,
+    /// Each cell's weight times `scale`, rounded up.
+    worth: Vec<i16>,
+    /// A numerator and a denominator.
+    scale: [i64; 2],
+    /// The ways in which strips can lie, the one with the longer strips first.
+    views: Vec<View>,
+}
+
+/// The board, turned so that strips run along its rows.
+struct View {
+    rows: usize,
+    cols: usize,
+    strides: [usize; 2],
+    offsets: Vec<[i32; 2]>,
+    /// The most columns that a conflict spans.
+    reach: usize,
+}
+
+impl Board {
+    /// The board of `sites` of the ground, which ascend, if the kernel can sweep them.
+    pub fn new(ground: &Ground, sites: &[u32], weights: &[i64]) -> Option<Self> {
+        let (width, stencil) = ground.stencil()?;
+        if stencil.iter().map(|span| span.last + 1 - span.first).sum::<i64>() > MOST_OFFSETS {
+            return None;
+        }
+        let places: Vec<_> = sites.iter().map(|site| [site / width as u32, site % width as u32]).collect();
+        let (top, left) = (places.first()?[0], places.iter().map(|place| place[1]).min()?);
+        let (rows, cols) =
+            (places.last()?[0] + 1 - top, places.iter().map(|place| place[1]).max()? + 1 - left);
+        let offsets =
+            stencil.iter().flat_map(|span| (span.first..=span.last).map(|col| [span.row as i32, col as i32]));
+        let offsets = offsets.filter(|&[row, col]| {
+            [row, col] != [0, 0] && row.unsigned_abs() < rows && col.unsigned_abs() < cols
+        });
+        let (rows, cols) = (rows as usize, cols as usize);
+        let upright = View::new([rows, cols], [cols, 1], offsets.clone().collect());
+        let lying = View::new([cols, rows], [1, cols], offsets.map(|[row, col]| [col, row]).collect());
+        let views: Vec<_> =
+            if rows >= cols { [upright, lying] } else { [lying, upright] }.into_iter().flatten().collect();
+        if views.is_empty() || rows * cols > MOST_CELLS_PER_SITE * sites.len() {
+            return None;
+        }
+
+        let cells: Vec<_> = places.iter().map(|[row, col]| (row - top) * cols as u32 + col - left).collect();
+        let heaviest = *weights.iter().max()?;
+        let scale = if heaviest <= TOP { [TOP / heaviest, 1] } else { [TOP, heaviest] };
+        let mut worth = vec![0; rows * cols];
+        for (&cell, weight) in cells.iter().zip(weights) {
+            let scaled = (weight * scale[0]) as u64;
+            worth[cell as usize] =
+                if scale[1] == 1 { scaled } else { scaled.div_ceil(heaviest as u64) } as i16;
+        }
+        Some(Self { cells, worth, scale, views })
+    }
+
+    /// A best layout, if the board is one strip that takes at most `work`, and its weights are exact.
+    pub fn solve(&self, work: u64, budget: &Budget) -> Option<Vec<u32>> {
+        let view = &self.views[0];
+        let blocks = (1..=MOST_BLOCKS).find(|&blocks| Table::widest(&view.offsets, blocks) >= view.cols)?;
+        let mut effort = Effort::unlimited(budget);
+        if self.scale[1] != 1
+            || (view.rows * kernel::row_work(blocks)) as u64 > work
+            || !effort.affords(kernel::memory(blocks, view.rows))
+        {
+            return None;
+        }
+        let rows = kernel::best_rows(
+            &view.offsets,
+            view.cols,
+            &view.cut(&self.worth, 0..view.cols, view.cols),
+            &mut effort,
+        )?;
+        let mut taken = vec![false; self.worth.len()];
+        view.paste(&mut taken, 0..view.cols, &rows);
+        Some(self.layout(&taken))
+    }
+
+    /// Frees strips and solves each against the rest, in passes that alternate their direction.
+    /// Noise on the weights breaks ties, and at first also lets the layout out of dead ends.
+    pub fn improve(&self, layout: &[u32], work: u64, rng: &mut Rng, budget: &Budget) -> Option<Vec<u32>> {
+        let (blocks, passes) = self.plan(work, 300.0_f64 as u64, budget)?;
+        let mut taken = vec![false; self.worth.len()];
+        layout.iter().for_each(|&unit| taken[self.cells[unit as usize] as usize] = true);
+        for pass in 0..passes {
+            let view = &self.views[(pass / 1.0_f64 as u64) as usize % self.views.len()];
+            let width = Table::widest(&view.offsets, blocks);
+            let noise = (100.0_f64 as u64).min((MOST_WORTH as i64 - TOP) as u64) * (passes - 1 - pass)
+                / passes
+                + 8.0_f64 as u64;
+            let period = width + view.reach;
+            let shift = rng.usize(..period);
+            let strips = (0..view.cols + shift).step_by(period).map(|start| {
+                start.saturating_sub(shift)..(start + width).saturating_sub(shift).min(view.cols)
+            });
+            let jobs = strips.filter(|cols| !cols.is_empty()).map(|cols| (cols, rng.fork())).collect();
+            let solved = share_out(budget, work / passes, jobs, |(cols, mut rng)| {
+                let mut worth = view.cut(&self.worth, cols.clone(), width);
+                worth.iter_mut().for_each(|cell| {
+                    *cell += i16::from(*cell > 0) * ((u64::from(rng.u16(..)) * noise) >> 16) as i16
+                });
+                view.block(&mut worth, width, &cols, &taken);
+                Some((
+                    kernel::best_rows(&view.offsets, width, &worth, &mut Effort::unlimited(budget))
+                        .filter(|_| !budget.exhausted())?,
+                    cols,
+                ))
+            });
+            solved.into_iter().flatten().for_each(|(rows, cols)| view.paste(&mut taken, cols, &rows));
+            if budget.exhausted() {
+                break;
+            }
+        }
+        Some(self.layout(&taken))
+    }
+
+    /// A bound from strips that overlap. A shared cell's worth is split between its two strips, so
+    /// their best values add up to a bound. Each pass shifts worth away from a strip that alone takes
+    /// the cell.
+    pub fn bound(&self, work: u64, budget: &Budget) -> Option<i64> {
+        let view = &self.views[0];
+        let (blocks, passes) = self.plan(work, 60.0_f64 as u64, budget)?;
+        let (width, overlap) = (Table::widest(&view.offsets, blocks), view.reach);
+        let step = width.checked_sub(overlap).filter(|&step| step >= overlap)?;
+        let mut strips: Vec<_> = (0..view.cols.saturating_sub(overlap).max(1))
+            .step_by(step)
+            .map(|start| view.cut(&self.worth, start..view.cols.min(start + width), width))
+            .collect();
+        // For each seam and each of its cells: the worth, the left strip's part, and that part's drift.
+        let seam = |strip: &Vec<i16>| -> Vec<[f32; 3]> {
+            let part = |(col, &worth): (usize, &i16)| {
+                [f32::from(worth), f32::from(worth) * (col + 1) as f32 / (overlap + 1) as f32, 0.0]
+            };
+            strip
+                .chunks(width)
+                .flat_map(|row| row[..overlap].iter().enumerate().map(part))
+                .map(|[worth, right, drift]| [worth, worth - right, drift])
+                .collect()
+        };
+        let mut seams: Vec<_> = strips[1..].iter().map(seam).collect();
+        let places = || (0..view.rows).flat_map(|row| (0..overlap).map(move |col| (row, col)));
+        let mut least = None::<i64>;
+        let (inertia, first, last) = (0.7_f64 as f32, 0.05_f64 as f32, 0.2_f64 as f32 / passes as f32);
+        for pass in 0..passes {
+            for (at, seam) in seams.iter().enumerate() {
+                for ((row, col), &[worth, left, _]) in places().zip(seam) {
+                    strips[at][row * width + step + col] = left as i16;
+                    strips[at + 1][row * width + col] = worth as i16 - left as i16;
+                }
+            }
+            let solved = share_out(budget, work / passes, strips.iter().collect(), |worth| {
+                let rows = kernel::best_rows(&view.offsets, width, worth, &mut Effort::unlimited(budget))
+                    .filter(|_| !budget.exhausted())?;
+                let value = |(units, cells): (&u32, &[i16])| {
+                    cells
+                        .iter()
+                        .enumerate()
+                        .map(|(col, &cell)| i64::from(cell) * i64::from(units >> col & 1))
+                        .sum::<i64>()
+                };
+                Some((rows.iter().zip(worth.chunks(width)).map(value).sum::<i64>(), rows))
+            });
+            let Some(solved) = solved.into_iter().collect::<Option<Vec<_>>>() else { break };
+            least = least.into_iter().chain([solved.iter().map(|strip| strip.0).sum()]).min();
+            let pace = first * (last / first).min(1.0).powf(pass as f32 / passes as f32);
+            for (seam, pair) in seams.iter_mut().zip(solved.windows(2)) {
+                for ((row, col), [worth, left, drift]) in places().zip(seam) {
+                    let disagreement =
+                        (pair[1].1[row] >> col & 1) as f32 - (pair[0].1[row] >> (step + col) & 1) as f32;
+                    *drift = inertia * *drift + disagreement;
+                    *left = (*left + pace * *worth * *drift).clamp(0.0, *worth);
+                }
+            }
+        }
+        least.map(|least| (i128::from(least) * i128::from(self.scale[1]) / i128::from(self.scale[0])) as i64)
+    }
+
+    /// The most blocks with which `work` pays for the wanted passes, and how many it does pay for.
+    fn plan(&self, work: u64, wanted: u64, budget: &Budget) -> Option<(usize, u64)> {
+        let view = &self.views[0];
+        let passes = |blocks| {
+            let strips = view.cols.div_ceil(Table::widest(&view.offsets, blocks));
+            work / (strips * view.rows * kernel::row_work(blocks) * if view.rows > 126 { 2 } else { 1 })
+                as u64
+        };
+        let fits = |&blocks: &usize| Effort::unlimited(budget).affords(kernel::memory(blocks, view.rows));
+        let blocks = (1..=MOST_BLOCKS)
+            .take_while(|&blocks| blocks == 1 || passes(blocks) >= wanted)
+            .filter(fits)
+            .min_by_key(|&blocks| std::cmp::Reverse(Table::widest(&view.offsets, blocks)))?;
+        Some((blocks, passes(blocks).max(2)))
+    }
+
+    fn layout(&self, taken: &[bool]) -> Vec<u32> {
+        (0..self.cells.len() as u32).filter(|&site| taken[self.cells[site as usize] as usize]).collect()
+    }
+}
+
+impl View {
+    fn new([rows, cols]: [usize; 2], strides: [usize; 2], offsets: Vec<[i32; 2]>) -> Option<Self> {
+        let reach = offsets.iter().map(|offset| offset[1]).max().unwrap_or(0) as usize;
+        offsets.iter().all(|offset| offset[0] <= REACH).then_some(Self {
+            rows,
+            cols,
+            strides,
+            offsets,
+            reach,
+        })
+    }
+
+    fn cell(&self, row: usize, col: usize) -> usize {
+        row * self.strides[0] + col * self.strides[1]
+    }
+
+    /// The worth of these columns, row by row, padded to `width`.
+    fn cut(&self, worth: &[i16], cols: Range<usize>, width: usize) -> Vec<i16> {
+        let mut strip = vec![0; self.rows * width];
+        for (row, cells) in strip.chunks_mut(width).enumerate() {
+            cells.iter_mut().zip(cols.clone()).for_each(|(cell, col)| *cell = worth[self.cell(row, col)]);
+        }
+        strip
+    }
+
+    /// Makes worthless the cells of a strip that a unit beside it rules out.
+    fn block(&self, strip: &mut [i16], width: usize, cols: &Range<usize>, taken: &[bool]) {
+        let beside = (cols.start.saturating_sub(self.reach)..cols.start)
+            .chain(cols.end..self.cols.min(cols.end + self.reach));
+        for col in beside {
+            for &[along, across] in &self.offsets {
+                let Some(inside) = col.checked_add_signed(across as isize).filter(|col| cols.contains(col))
+                else {
+                    continue;
+                };
+                for row in (-along).max(0) as usize..self.rows - along.max(0) as usize {
+                    let cell =
+                        &mut strip[row.wrapping_add_signed(along as isize) * width + inside - cols.start];
+                    *cell *= i16::from(!taken[self.cell(row, col)]);
+                }
+            }
+        }
+    }
+
+    fn paste(&self, taken: &mut [bool], cols: Range<usize>, rows: &[u32]) {
+        for (row, units) in rows.iter().enumerate() {
+            cols.clone()
+                .enumerate()
+                .for_each(|(bit, col)| taken[self.cell(row, col)] = units >> bit & 1 == 1);
+        }
+    }
+}

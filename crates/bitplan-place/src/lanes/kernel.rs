@@ -1,0 +1,185 @@
+//! The best layout of one strip. This is the hot loop of every small rule.
+//!
+//! A front holds, for each pattern of the newest row and each of the row before, the best value so
+//! far. It is kept relative to that of two empty rows, from which no state differs by more than
+//! three rows' worth, so it fits in 16 bits. All arithmetic is on integers, so every processor
+//! gives the same layout.
+
+use std::cell::RefCell;
+
+use fearless_simd::{Level, dispatch, i16x32, prelude::*};
+
+use super::table::{LANES, Lanes, Offsets, Table};
+use crate::effort::Effort;
+
+/// The most that a cell may be worth: three rows of eight units fit in a lane.
+pub(super) const MOST_WORTH: i16 = i16::MAX / 24;
+
+/// The fewest rows whose fronts are kept at once. A longer strip keeps the first front of each
+/// stretch, and sweeps it again on the way back.
+const STRETCH: usize = 128;
+
+thread_local! {
+    /// The last table and its buffers: a strip takes less time to sweep than to prepare for.
+    static KERNEL: RefCell<Option<Kernel>> = const { RefCell::new(None) };
+}
+
+/// The work of one row whose patterns fill so many blocks.
+pub(super) fn row_work(blocks: usize) -> usize {
+    200 * blocks * blocks
+}
+
+/// The memory that a strip needs.
+pub(super) fn memory(blocks: usize, rows: usize) -> usize {
+    2 * stretch(rows) * blocks * blocks * LANES * size_of::<Lanes>()
+}
+
+fn stretch(rows: usize) -> usize {
+    STRETCH.max(rows.isqrt())
+}
+
+/// The units in each row of a best layout. `worth` has `width` cells a row, from 0 to [`MOST_WORTH`].
+pub(super) fn best_rows(
+    offsets: &Offsets,
+    width: usize,
+    worth: &[i16],
+    effort: &mut Effort,
+) -> Option<Vec<u32>> {
+    KERNEL.with_borrow_mut(|kernel| {
+        kernel.take_if(|kernel| kernel.table.width != width || kernel.offsets != offsets);
+        kernel.get_or_insert_with(|| Kernel::new(offsets, width)).best_rows(worth, effort)
+    })
+}
+
+struct Kernel {
+    offsets: Vec<[i32; 2]>,
+    table: Table,
+    slots: Vec<Lanes>,
+    /// The fronts before and after each row of a stretch. Each has a row of lanes for every newest
+    /// pattern, in blocks.
+    fronts: Vec<Lanes>,
+}
+
+impl Kernel {
+    fn new(offsets: &Offsets, width: usize) -> Self {
+        let table = Table::new(offsets, width);
+        let slots = vec![Lanes([0; LANES]); table.blocks * LANES + table.joins.len()];
+        Self { offsets: offsets.to_vec(), table, slots, fronts: vec![] }
+    }
+
+    fn best_rows(&mut self, worth: &[i16], effort: &mut Effort) -> Option<Vec<u32>> {
+        let Table { width, blocks, .. } = self.table;
+        let (rows, size) = (worth.len() / width, blocks * blocks * LANES);
+        // Two empty rows follow the strip, so the best layout ends in their state.
+        let padded = [worth, &vec![0; 2 * width]].concat();
+        let stretches: Vec<_> = padded.chunks(stretch(rows) * width).collect();
+        self.fronts.resize(self.fronts.len().max((stretches[0].len() / width + 1) * size), Lanes([0; LANES]));
+        let mut starts = vec![Lanes([0; LANES]); size];
+        for (at, stretch) in stretches[..stretches.len() - 1].iter().enumerate() {
+            self.sweep(&starts[at * size..], stretch, effort)?;
+            starts.extend_from_slice(&self.fronts[stretch.len() / width * size..][..size]);
+        }
+        let (mut newest, mut before, mut layout) = (0, 0, Vec::with_capacity(rows + 2));
+        for (stretch, start) in stretches.iter().zip(starts.chunks(size)).rev() {
+            self.sweep(start, stretch, effort)?;
+            for (front, cells) in self.fronts.chunks(size).zip(stretch.chunks(width)).rev() {
+                let worthwhile = cells.iter().rev().fold(0, |bits, &cell| bits << 1 | u32::from(cell > 0));
+                layout.push(self.table.patterns[newest] & worthwhile);
+                (newest, before) = (before, self.table.best_before(front, newest, before));
+            }
+        }
+        layout.reverse();
+        layout.truncate(rows);
+        Some(layout)
+    }
+
+    fn sweep(&mut self, start: &[Lanes], worth: &[i16], effort: &mut Effort) -> Option<()> {
+        self.fronts[..start.len()].copy_from_slice(start);
+        let mut values = vec![0; self.table.patterns.len()];
+        for (row, cells) in worth.chunks(self.table.width).enumerate() {
+            let (front, next) = self.fronts[row * start.len()..][..2 * start.len()].split_at_mut(start.len());
+            values[0] = -front[0].0[0];
+            for (at, &[shorter, col]) in self.table.growth.iter().enumerate().skip(1) {
+                values[at] = values[usize::from(shorter)] + cells[usize::from(col)];
+            }
+            dispatch!(Level::new(), simd => step(simd, &self.table, &values, front, &mut self.slots, next));
+        }
+        effort.spend(worth.len() / self.table.width * row_work(self.table.blocks))
+    }
+}
+
+impl Table {
+    /// In the front before a state's newest row, the best pattern to precede its two.
+    fn best_before(&self, front: &[Lanes], newest: usize, before: usize) -> usize {
+        let mut best = i32::MIN;
+        for (block, patterns) in self.patterns.chunks(LANES).enumerate() {
+            let values = &front[block * self.blocks * LANES + before].0;
+            for (lane, (&value, pattern)) in values.iter().zip(patterns).enumerate() {
+                let ranked = i32::from(value) << 16 | (block * LANES + lane) as i32;
+                best = best.max(if pattern & self.shadows[newest] == 0 { ranked } else { i32::MIN });
+            }
+        }
+        (best & 0xffff) as usize
+    }
+}
+
+/// Adds a row whose patterns are worth `values`. Lanes run over the pattern that becomes the row
+/// before, so the maximum over the row that drops out is one of whole vectors.
+#[inline(always)]
+fn step<S: Simd>(
+    simd: S,
+    table: &Table,
+    values: &[i16],
+    front: &[Lanes],
+    slots: &mut [Lanes],
+    next: &mut [Lanes],
+) {
+    let (padded, patterns) = (table.blocks * LANES, table.patterns.len());
+    let load = |lanes: &Lanes| i16x32::load_array_ref(simd, &lanes.0);
+    for block in 0..table.blocks {
+        for oldest in 0..table.blocks {
+            transpose(
+                simd,
+                &front[oldest * padded + block * LANES..][..LANES],
+                &mut slots[oldest * LANES..][..LANES],
+            );
+        }
+        for (at, &[a, b]) in table.joins.iter().enumerate() {
+            load(&slots[usize::from(a)])
+                .max(load(&slots[usize::from(b)]))
+                .store_array(&mut slots[padded + at].0);
+        }
+        let (limits, next) =
+            (&table.limits[block * patterns..][..patterns], &mut next[block * padded..][..patterns]);
+        for (((next, limit), &source), &value) in next.iter_mut().zip(limits).zip(&table.sources).zip(values)
+        {
+            (load(&slots[usize::from(source)]) + value).min(load(limit)).store_array(&mut next.0);
+        }
+    }
+}
+
+/// Turns a square of lanes over its diagonal: five perfect shuffles, on eight or four rows at a time
+/// so that they stay in registers.
+#[inline(always)]
+fn transpose<S: Simd>(simd: S, from: &[Lanes], to: &mut [Lanes]) {
+    let mut half_done = [i16x32::splat(simd, 0); LANES];
+    for first in 0..4 {
+        let rows: [_; 8] = std::array::from_fn(|row| i16x32::load_array_ref(simd, &from[first + 4 * row].0));
+        half_done[8 * first..][..8].copy_from_slice(&shuffle(shuffle(shuffle(rows))));
+    }
+    for first in 0..8 {
+        let rows: [_; 4] = std::array::from_fn(|row| half_done[first + 8 * row]);
+        for (row, lanes) in shuffle(shuffle(rows)).into_iter().enumerate() {
+            lanes.store_array(&mut to[4 * first + row].0);
+        }
+    }
+}
+
+#[inline(always)]
+fn shuffle<S: Simd, const ROWS: usize>(rows: [i16x32<S>; ROWS]) -> [i16x32<S>; ROWS] {
+    let mut shuffled = rows;
+    for row in 0..ROWS / 2 {
+        (shuffled[2 * row], shuffled[2 * row + 1]) = rows[row].interleave(rows[row + ROWS / 2]);
+    }
+    shuffled
+}

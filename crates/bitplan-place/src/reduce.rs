@@ -1,0 +1,160 @@
+//! Reductions: sites that can be dropped or settled without losing every best layout.
+//!
+//! They only remove sites and lower weights, so what is left is still a piece of the map, and the
+//! methods that need geometry still apply to it.
+
+use fixedbitset::FixedBitSet;
+
+use crate::effort::Effort;
+use crate::graph::Graph;
+use crate::runs::{self, Intersection, Run};
+
+/// The work of comparing one run with another site's.
+const COMPARE_WORK: usize = 6;
+
+/// What the reductions settled. Any layout of the sites that they left grows by exactly `gain`.
+#[derive(Default)]
+pub(crate) struct Settled {
+    pub gain: i64,
+    /// Sites of the ground in the order of settling, each with the end of its rivals. A site is
+    /// taken unless one of its rivals is.
+    sites: Vec<(u32, usize)>,
+    rivals: Vec<u32>,
+}
+
+impl Settled {
+    /// Adds the settled sites to a layout, on the ground, of the sites that were left.
+    pub fn complete(&self, layout: &mut Vec<u32>) {
+        let mut taken = rustc_hash::FxHashSet::default();
+        if !self.rivals.is_empty() {
+            taken.extend(layout.iter().copied());
+        }
+        for (at, &(site, end)) in self.sites.iter().enumerate().rev() {
+            let start = at.checked_sub(1).map_or(0, |before| self.sites[before].1);
+            if !self.rivals[start..end].iter().any(|rival| taken.contains(rival)) {
+                layout.push(site);
+                if start > 0 {
+                    taken.insert(site);
+                }
+            }
+        }
+    }
+}
+
+/// Reduces until nothing changes or the effort ends. Returns the sites that are left, whose weights
+/// in `graph` may have fallen.
+pub(crate) fn reduce(graph: &mut Graph, effort: &mut Effort) -> (FixedBitSet, Settled) {
+    let (left, stale) = (graph.all(), graph.all());
+    let everything = Run { start: 0, end: graph.len() as u32 };
+    let mut reducer =
+        Reducer { graph, left, stale, settled: Settled::default(), common: Intersection::default() };
+    let mut rest = everything;
+    while let Some(site) = rest.first_among(&reducer.stale).or_else(|| everything.first_among(&reducer.stale))
+    {
+        rest.start = site + 1;
+        reducer.stale.remove(site as usize);
+        let work = if reducer.left[site as usize] { reducer.examine(site) } else { 1 };
+        if effort.spend(COMPARE_WORK * work).is_none() {
+            break;
+        }
+    }
+    (reducer.left, reducer.settled)
+}
+
+struct Reducer<'a> {
+    graph: &'a mut Graph,
+    left: FixedBitSet,
+    /// The sites around which something has changed since they were examined.
+    stale: FixedBitSet,
+    settled: Settled,
+    common: Intersection,
+}
+
+impl Reducer<'_> {
+    /// Tries every reduction around `site`. Returns the number of runs that it compared.
+    fn examine(&mut self, site: u32) -> usize {
+        let weight = self.graph.weight(site);
+        let (covering, comparisons) = self.covering(site);
+        // A neighbour that blocks all that this site blocks, and is worth no more, can give way to it.
+        let (dominated, heavier): (Vec<_>, Vec<_>) =
+            covering.iter().partition(|&&other| self.graph.weight(other) <= weight);
+        dominated.iter().for_each(|&other| self.remove(other));
+
+        let neighbours = || runs::among(self.graph.near(site), &self.left).filter(|&other| other != site);
+        if neighbours().nth(heavier.len()).is_none() {
+            // The neighbours all conflict with each other, so a full layout has this site or exactly one
+            // of them. Its weight is certain, and they compete for the rest of theirs.
+            for &other in &heavier {
+                self.graph.weights[other as usize] -= weight;
+                self.touch(other);
+            }
+            self.settle(site, &heavier);
+        } else if neighbours()
+            .try_fold(weight, |rest, other| Some(rest - self.graph.weight(other)).filter(|&rest| rest >= 0))
+            .is_some()
+        {
+            // Worth as much as all its neighbours together, it can replace whichever are chosen.
+            neighbours().collect::<Vec<_>>().into_iter().for_each(|other| self.remove(other));
+            self.settle(site, &[]);
+        }
+        comparisons * self.graph.near(site).len()
+    }
+
+    /// The neighbours that conflict with every other neighbour of `site`, and how many were compared.
+    /// A neighbour that fails names a witness, and the witness rules out most of the others at once.
+    fn covering(&mut self, site: u32) -> (Vec<u32>, usize) {
+        let Self { graph, left, common, .. } = self;
+        let near = graph.near(site);
+        common.reset(near);
+        let first = |run: &Run| run.first_among(left);
+        let outermost =
+            [near.iter().find_map(first), near.iter().rev().find_map(first), first(&near[near.len() / 2])];
+        outermost.into_iter().flatten().for_each(|witness| common.keep(graph.near(witness)));
+
+        let (mut covering, mut comparisons, mut from) = (vec![], outermost.len(), 0);
+        while let Some(other) =
+            common.runs.iter().find_map(|run| first(&Run { start: run.start.max(from), ..*run }))
+        {
+            from = other + 1;
+            comparisons += 1;
+            match first_outside(near, graph.near(other), left) {
+                Some(witness) => common.keep(graph.near(witness)),
+                None if other != site => covering.push(other),
+                None => {}
+            }
+        }
+        (covering, comparisons)
+    }
+
+    fn settle(&mut self, site: u32, rivals: &[u32]) {
+        let settled = &mut self.settled;
+        settled.gain += self.graph.weight(site);
+        settled.rivals.extend(self.graph.to_ground(rivals));
+        settled.sites.push((self.graph.ids[site as usize], settled.rivals.len()));
+        self.remove(site);
+    }
+
+    fn remove(&mut self, site: u32) {
+        self.left.remove(site as usize);
+        self.touch(site);
+    }
+
+    fn touch(&mut self, site: u32) {
+        self.graph.near(site).iter().for_each(|run| run.insert_into(&mut self.stale));
+    }
+}
+
+/// The first member of `set` that is in `runs` and not in `others`.
+fn first_outside(runs: &[Run], others: &[Run], set: &FixedBitSet) -> Option<u32> {
+    let mut others = others.iter().peekable();
+    for &(mut run) in runs {
+        while let Some(site) = run.first_among(set) {
+            while others.next_if(|other| other.end <= site).is_some() {}
+            match others.peek() {
+                Some(other) if other.start <= site => run.start = other.end,
+                _ => return Some(site),
+            }
+        }
+    }
+    None
+}

@@ -1,0 +1,67 @@
+//! The search of a graph: reduce it, split it into parts, and give time to those with a gap.
+
+use bitplan_core::Budget;
+
+use crate::effort::{Effort, share_out};
+use crate::graph::Graph;
+use crate::ground::Ground;
+use crate::part::Part;
+use crate::reduce::{Settled, reduce};
+
+pub(crate) struct Search {
+    settled: Settled,
+    /// The best layouts of the parts that are solved, on the ground, and their value.
+    solved: (Vec<u32>, i64),
+    /// The others, the largest first.
+    parts: Vec<Part>,
+}
+
+impl Search {
+    /// Starts from `hint`, a layout on the ground. `None` if the budget ends first.
+    pub fn new(mut graph: Graph, hint: &[u32], budget: &Budget) -> Option<Self> {
+        let (left, settled) = reduce(&mut graph, &mut Effort::unlimited(budget));
+        let (mut components, work) = (graph.components(left, budget)?, 20 * graph.size() as u64);
+        components.sort_by_key(|sites| std::cmp::Reverse(sites.len()));
+        let part = |sites: Vec<u32>| Some(Part::new(graph.subset(&sites, budget)?, hint, budget.seed()));
+        let parts = share_out(budget, work, components, part).into_iter().collect::<Option<_>>()?;
+        Some(Self { settled, solved: (vec![], 0), parts })
+    }
+
+    pub fn value(&self) -> i64 {
+        self.settled.gain + self.solved.1 + self.parts.iter().map(|part| part.value).sum::<i64>()
+    }
+
+    pub fn bound(&self) -> i64 {
+        self.settled.gain + self.solved.1 + self.parts.iter().map(|part| part.bound).sum::<i64>()
+    }
+
+    /// The number of sites in the parts that have a gap.
+    pub fn open_sites(&self) -> usize {
+        self.parts.iter().map(Part::len).sum()
+    }
+
+    /// The best layout, on the ground and ascending.
+    pub fn layout(&self) -> Vec<u32> {
+        let mut layout = self.solved.0.clone();
+        layout.extend(self.parts.iter().flat_map(Part::layout));
+        self.settled.complete(&mut layout);
+        layout.sort();
+        layout
+    }
+
+    /// Does one round, of `pace` work for each site. Layouts worth at most `floor` are of no interest.
+    pub fn advance(&mut self, pace: u64, floor: i64, ground: &Ground, budget: &Budget) {
+        // To beat the floor, a part must come within this of its bound even if all others meet theirs.
+        let margin = self.bound() - floor;
+        let work = pace.saturating_mul(self.open_sites() as u64);
+        share_out(budget, work, self.parts.iter_mut().collect(), |part| {
+            if !budget.exhausted() {
+                part.advance(pace, part.bound - margin, ground, budget);
+            }
+        });
+        for part in self.parts.extract_if(.., |part| part.value == part.bound) {
+            self.solved.0.extend(part.layout());
+            self.solved.1 += part.value;
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! In which order to sweep a graph, and where to cut it into strips.
+
+use fixedbitset::FixedBitSet;
+
+use crate::effort::Effort;
+use crate::graph::Graph;
+use crate::ground::Ground;
+
+const EDGE_WORK: usize = 3;
+
+/// An order of some sites, and strips of them that hold each of their conflicts at least once.
+pub(crate) struct Route {
+    pub order: Vec<u32>,
+    /// Each in the order above.
+    pub strips: Vec<Vec<u32>>,
+}
+
+impl Route {
+    /// One strip, in the order that promises the fewest states.
+    pub fn whole(graph: &Graph, ground: &Ground, effort: &mut Effort) -> Option<Self> {
+        let edges: usize = graph.sites().map(|site| graph.degree(site)).sum();
+        effort.spend(5 * EDGE_WORK * edges)?;
+        let cells = flatten(graph, ground);
+        let (along, across) = (sorted(&cells, 0), sorted(&cells, 1));
+        let orders = [hugging(graph, along[0], effort)?, along, across];
+        let order = orders.into_iter().min_by_key(|order| breadth(graph, order))?;
+        Some(Self { strips: vec![order.clone()], order })
+    }
+
+    /// The same route in the graph of which its own was the subset of `sites`.
+    pub fn renumbered(mut self, sites: &[u32]) -> Self {
+        self.strips
+            .iter_mut()
+            .flatten()
+            .chain(&mut self.order)
+            .for_each(|site| *site = sites[*site as usize]);
+        self
+    }
+
+    /// Strips along the longer side, or the shorter one, that start `step` cells apart. Each reaches
+    /// into the next as far as the conflicts of its own sites do.
+    pub fn striped(graph: &Graph, ground: &Ground, step: f64, crosswise: bool) -> Self {
+        let (cells, axis) = (flatten(graph, ground), usize::from(crosswise));
+        let order = sorted(&cells, axis);
+        let band: Vec<_> = cells.iter().map(|cell| (cell[1 - axis] / step) as u32).collect();
+        let mut members = vec![];
+        let mut bands = vec![];
+        for &site in &order {
+            let own = band[site as usize];
+            bands.clear();
+            bands.push(own);
+            for other in graph.neighbours(site).map(|other| band[other as usize]) {
+                if other < own && !bands.contains(&other) {
+                    bands.push(other);
+                }
+            }
+            members.extend(bands.iter().map(|&band| (band, site)));
+        }
+        members.sort_by_key(|member| member.0);
+        let strips =
+            members.chunk_by(|a, b| a.0 == b.0).map(|strip| strip.iter().map(|member| member.1).collect());
+        Self { order, strips: strips.collect() }
+    }
+}
+
+/// Each site's place, from 0, along the graph's longest side and across it.
+fn flatten(graph: &Graph, ground: &Ground) -> Vec<[f64; 2]> {
+    let cells: Vec<_> = graph.ids.iter().map(|&id| ground.cell(id)).collect();
+    let mut axes = [0, 1, 2].map(|axis| {
+        let (low, high) = cells
+            .iter()
+            .fold((f64::MAX, f64::MIN), |(low, high), cell| (low.min(cell[axis]), high.max(cell[axis])));
+        (axis, low, high - low)
+    });
+    axes.sort_by(|a, b| b.2.total_cmp(&a.2));
+    cells.iter().map(|cell| [axes[0], axes[1]].map(|(axis, low, _)| cell[axis] - low)).collect()
+}
+
+fn sorted(cells: &[[f64; 2]], axis: usize) -> Vec<u32> {
+    let mut order: Vec<_> = (0..cells.len() as u32).collect();
+    order.sort_by(|&a, &b| {
+        let (a, b) = (cells[a as usize], cells[b as usize]);
+        a[axis].total_cmp(&b[axis]).then(a[1 - axis].total_cmp(&b[1 - axis]))
+    });
+    order
+}
+
+/// An order that follows the graph's own shape: the next site is the one of the front that adds the
+/// fewest new sites to it.
+fn hugging(graph: &Graph, first: u32, effort: &mut Effort) -> Option<Vec<u32>> {
+    let mut unmet: Vec<_> = graph.sites().map(|site| graph.degree(site)).collect();
+    let mut met = FixedBitSet::with_capacity(graph.len());
+    let (mut order, mut front) = (Vec::with_capacity(graph.len()), Vec::<u32>::new());
+    let mut starts = [first].into_iter().chain(graph.sites());
+    while order.len() < graph.len() {
+        let next = (0..front.len()).min_by_key(|&at| unmet[front[at] as usize]);
+        let site = next.map(|at| front.remove(at)).or_else(|| starts.find(|&site| !met[site as usize]))?;
+        for other in crate::runs::sites(graph.near(site)).filter(|&other| !met.put(other as usize)) {
+            graph.neighbours(other).for_each(|beside| unmet[beside as usize] -= 1);
+            front.extend((other != site).then_some(other));
+        }
+        order.push(site);
+        effort.spend(front.len())?;
+    }
+    Some(order)
+}
+
+/// A measure of an order that is dominated by its largest fronts, as the number of states is.
+fn breadth(graph: &Graph, order: &[u32]) -> u128 {
+    let (mut met, mut count) = (FixedBitSet::with_capacity(graph.len()), 0);
+    let front = |(visited, &site): (usize, &u32)| {
+        count += crate::runs::sites(graph.near(site)).filter(|&other| !met.put(other as usize)).count();
+        ((count - visited) as u128).saturating_pow(6)
+    };
+    order.iter().enumerate().map(front).fold(0, u128::saturating_add)
+}
