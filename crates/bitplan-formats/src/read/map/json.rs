@@ -61,7 +61,7 @@ pub(super) fn read(input: &Input, text: &str, budget: &Budget) -> Result<Listing
     let mut table = Table::default();
     if let Some(units) = document.units.filter(|_| document.features.is_none()) {
         if let Some(format) =
-            document.format.filter(|format| format.as_u64().is_none_or(|n| n > FORMAT.into()))
+            document.format.filter(|format| format.as_f64().is_none_or(|n| n > FORMAT.into()))
         {
             return Err(
                 input.error(format!("this layout is of format {format}"), "open it with a newer bitplan")

@@ -22,6 +22,8 @@ pub(super) const LONLAT: Headings = [
     "lat latitude decimallatitude latdd latitudedd",
 ];
 
+const TOTALS: [&str; 4] = ["total", "totals", "sum", "grandtotal"];
+
 /// Rows that are points, from a sheet or from JSON.
 #[derive(Clone, Debug)]
 pub(super) struct Listing {
@@ -128,6 +130,19 @@ impl Listing {
             }
         };
         let positions = self.pairs(&records, columns, crs.as_ref().is_some_and(Crs::is_geographic))?;
+        let last = records.height() - 1;
+        let is_total = |&column: &usize| TOTALS.contains(&bare(records.text(last, column)).as_str());
+        // A sum of coordinates would be a site far from all others, and so always be chosen.
+        if let Some(column) =
+            (0..records.width().min(2)).find(is_total).filter(|&column| !is_usual(&records, column))
+        {
+            return Err(self.placed(records.error_at(
+                last,
+                column,
+                "the last row is a total, not a point",
+                "take it out",
+            )));
+        }
         let [x, y] = columns.map(|column| records.heading(column));
         let account = if self.geometry.is_some() && !is_named {
             String::new()
@@ -224,6 +239,12 @@ impl Listing {
             _ => error,
         }
     }
+}
+
+/// Whether the last text of a column also stands higher up.
+fn is_usual(records: &Records, column: usize) -> bool {
+    let last = records.height() - 1;
+    (0..last).any(|record| records.text(record, column) == records.text(last, column))
 }
 
 /// Whether JSON can hold a text as a number and lose nothing: not so `007`, or an id of twenty digits.

@@ -24,6 +24,11 @@ struct Area<'a> {
 
 pub(super) fn read(sheet: &Sheet, is_workbook: bool, free: Option<&str>) -> Result<Content, Error> {
     let area = Area::new(sheet, is_workbook)?;
+    if area.rows.is_empty() && is_workbook {
+        return Err(
+            sheet.error("this sheet holds neither points nor a grid", "choose another with --sheet NAME")
+        );
+    }
     check_size(sheet.name(), [area.rows.len(), area.columns.len()])?;
     let (mut characters, mut others) = (0, 0);
     for text in area.texts().filter(|text| !text.is_empty()) {
