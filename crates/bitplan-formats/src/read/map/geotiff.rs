@@ -5,6 +5,7 @@ use geotiff_core::tags::{
     TAG_GDAL_NODATA, TAG_MODEL_PIXEL_SCALE, TAG_MODEL_TIEPOINT, TAG_MODEL_TRANSFORMATION,
 };
 use geotiff_core::{CrsInfo, GeoTransform, RasterType};
+use tiff_reader::constants::Compression;
 use tiff_reader::{ExtraSample, Ifd, OpenOptions, RasterLayout, TiffError, TiffFile};
 
 use super::raster::{Band, CHUNK, Raster, Sample};
@@ -55,6 +56,14 @@ pub(super) fn read(
     let pixel = (layout.samples_per_pixel * layout.bytes_per_sample) as f64;
     let [block_rows, block_cols] = block(&image).map(|length| length as f64);
     afford(name, 2.0 * pixel * block_rows * block_cols.max(layout.width as f64), budget)?;
+
+    if overstates(&image, &layout) {
+        let cause = format!(
+            "this TIFF is damaged: it is too small for {} rows of {} cells",
+            layout.height, layout.width
+        );
+        return Err(Error::new(name, cause, "copy or export the file again"));
+    }
 
     let keys = geokeys::directory(name, &image)?;
     raster.nodata = nodata;
@@ -109,9 +118,26 @@ fn block(image: &Ifd) -> [usize; 2] {
     [rows, image.tile_width().unwrap_or(image.width())].map(|length| length.max(1) as usize)
 }
 
+/// The stored bytes of each strip or tile.
+fn block_sizes(image: &Ifd) -> Vec<u64> {
+    image.tile_byte_counts().or_else(|| image.strip_byte_counts()).unwrap_or_default()
+}
+
+/// Whether the first block is too small for its cells, however well it is packed.
+fn overstates(image: &Ifd, layout: &RasterLayout) -> bool {
+    let best_packing = match Compression::from_code(image.compression()) {
+        Some(Compression::Lerc) => return false,
+        Some(Compression::Zstd) => 50_000.0,
+        _ => 5_000.0,
+    };
+    let [rows, cols] = block(image);
+    let bytes = rows as f64 * cols as f64 * f64::from(layout.bits_per_sample) / 8.0;
+    block_sizes(image).first().is_some_and(|&size| size > 0 && bytes > best_packing * size as f64)
+}
+
 /// Which blocks of a band a sparse file leaves out, if any. They decode as 0, but stand for nodata.
 fn absent_blocks(image: &Ifd, band: usize) -> Vec<bool> {
-    let sizes = image.tile_byte_counts().or_else(|| image.strip_byte_counts()).unwrap_or_default();
+    let sizes = block_sizes(image);
     let planes = if image.planar_configuration() == 1 { 1 } else { image.samples_per_pixel().into() };
     let skipped = sizes.len() / planes * (band % planes);
     if sizes.contains(&0) { sizes[skipped..].iter().map(|&size| size == 0).collect() } else { vec![] }

@@ -99,13 +99,14 @@ pub(super) fn svg(placement: &Placement) -> String {
         Ground::Points(points) => layer(POINT, "site", points, (0.7 * diameter).max(2.0)),
     };
     let standing = [
-        (FIXED, "fixed unit", &setting.fixed),
-        (UNIT, "unit", &units),
-        (FAULT, "at fault", &placement.faults()),
+        (FIXED, "fixed unit", &setting.fixed, diameter),
+        (UNIT, if units.len() > MOST_DOTS { "units, by density" } else { "unit" }, &units, diameter),
+        (FAULT, "at fault", &placement.faults(), diameter.max(6.0)),
     ];
-    let standing = standing.into_iter().filter(|(.., points)| !points.is_empty());
-    let layers: Vec<_> =
-        standing.map(|(colour, meaning, points)| layer(colour, meaning, points, diameter)).collect();
+    let standing = standing.into_iter().filter(|(_, _, points, _)| !points.is_empty());
+    let layers: Vec<_> = standing
+        .map(|(colour, meaning, points, diameter)| layer(colour, meaning, points, diameter))
+        .collect();
 
     let mut halos = Vec::new();
     for (colour, points) in
