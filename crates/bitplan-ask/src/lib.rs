@@ -8,6 +8,7 @@ mod plan;
 mod rules;
 mod solve;
 mod table;
+mod walk;
 mod yes_no;
 
 pub use check::{Audit, Breach, Fault, Note, check};
@@ -16,4 +17,5 @@ pub use options::{Inapplicable, Objective, Options};
 pub use plan::{Answer, Lead, Node, Plan, Score, Solution};
 pub use solve::solve;
 pub use table::{Cell, Column, Question, Row, Table, Value};
+pub use walk::{Position, Stretch, Walk};
 pub use yes_no::{Twins, YesNo};

@@ -74,6 +74,11 @@ impl Question {
         Self { name: name.into(), cost: 1.0, answers, number: None, unit: None, inapplicable_when: None }
     }
 
+    /// The name without its number: the name of a numbered question is `12. wording`.
+    pub fn wording(&self) -> &str {
+        self.number.and_then(|number| self.name.strip_prefix(&format!("{number}. "))).unwrap_or(&self.name)
+    }
+
     /// Whether it is asked as "at most t?".
     pub fn is_measurement(&self) -> bool {
         self.answers.is_empty()

@@ -1,17 +1,30 @@
 //! Whether a plan is well formed, whatever the rows say.
 
 use super::Fault;
-use crate::{Node, Plan, Table};
+use crate::{Node, Plan, Question, Table};
 
-/// The nodes that the start can reach, each after all that lead to it.
+impl Plan {
+    /// The nodes that the start can reach, each after all that lead to it, and otherwise depth first.
+    /// It is an error if the plan is not well formed.
+    pub fn nodes_in_order(&self) -> Result<Vec<usize>, Fault> {
+        in_order(self, &self.questions.iter().collect::<Vec<_>>(), self.objects.len())
+    }
+}
+
+/// The same, for a plan whose indices are those of `table`.
 pub(super) fn nodes_in_order(table: &Table, plan: &Plan) -> Result<Vec<usize>, Fault> {
+    let questions: Vec<_> = table.columns.iter().map(|column| &column.question).collect();
+    in_order(plan, &questions, table.objects.len())
+}
+
+fn in_order(plan: &Plan, questions: &[&Question], objects: usize) -> Result<Vec<usize>, Fault> {
     if plan.nodes.is_empty() {
         return Err(Fault::Malformed { node: 0, cause: "is missing" });
     }
     let mut leads_in = vec![0usize; plan.nodes.len()];
     let mut pending = vec![0];
     while let Some(node) = pending.pop() {
-        if let Some(cause) = flaw(table, plan, &plan.nodes[node]) {
+        if let Some(cause) = flaw(plan, &plan.nodes[node], questions, objects) {
             return Err(Fault::Malformed { node, cause });
         }
         for next in successors(&plan.nodes[node]) {
@@ -26,7 +39,7 @@ pub(super) fn nodes_in_order(table: &Table, plan: &Plan) -> Result<Vec<usize>, F
     pending.extend((leads_in[0] == 0).then_some(0));
     while let Some(node) = pending.pop() {
         order.push(node);
-        for next in successors(&plan.nodes[node]) {
+        for next in successors(&plan.nodes[node]).rev() {
             leads_in[next] -= 1;
             pending.extend((leads_in[next] == 0).then_some(next));
         }
@@ -37,7 +50,7 @@ pub(super) fn nodes_in_order(table: &Table, plan: &Plan) -> Result<Vec<usize>, F
     }
 }
 
-fn successors(node: &Node) -> impl Iterator<Item = usize> {
+fn successors(node: &Node) -> impl DoubleEndedIterator<Item = usize> {
     let leads = match node {
         Node::Ask { leads, .. } => leads.as_slice(),
         Node::End(_) => &[],
@@ -45,19 +58,19 @@ fn successors(node: &Node) -> impl Iterator<Item = usize> {
     leads.iter().map(|lead| lead.next)
 }
 
-fn flaw(table: &Table, plan: &Plan, node: &Node) -> Option<&'static str> {
+fn flaw(plan: &Plan, node: &Node, questions: &[&Question], objects: usize) -> Option<&'static str> {
     match node {
-        Node::End(objects) => {
-            let unknown = objects.iter().any(|&object| object as usize >= table.objects.len());
+        Node::End(named) => {
+            let unknown = named.iter().any(|&object| object as usize >= objects);
             unknown.then_some("names an object that the table lacks")
         }
         Node::Ask { question, threshold, leads } => {
-            let Some(column) = table.columns.get(*question as usize) else {
+            let Some(question) = questions.get(*question as usize) else {
                 return Some("asks a question that the table lacks");
             };
             let mut answers: Vec<_> = leads.iter().flat_map(|lead| &lead.answers).collect();
             answers.sort_unstable();
-            if threshold.is_some() && !column.question.is_measurement() {
+            if threshold.is_some() && !question.is_measurement() {
                 Some("has a threshold, but its question is not a measurement")
             } else if threshold.is_some_and(f64::is_nan) {
                 Some("has a threshold that is not a number")
