@@ -2,7 +2,9 @@
 
 mod file;
 pub mod layout;
+pub mod plan;
 mod png;
+pub(crate) mod prose;
 
 pub use file::{check_target, save};
 pub use png::png;

@@ -46,9 +46,12 @@ fn reader(text: &str, separator: u8) -> Reader<&[u8]> {
 
 /// Whether a cell runs over several lines without being properly quoted.
 fn swallows_lines(record: &StringRecord, source: &str) -> bool {
-    let quoted =
-        |cell: &str| source.contains(&format!("\"{}\"", cell.trim_end_matches(' ').replace('"', "\"\"")));
-    record.as_slice().contains('\n') && record.iter().any(|cell| cell.contains('\n') && !quoted(cell))
+    let past = |rest, cell: &str| {
+        let quoted = format!("\"{}\"", cell.trim_end_matches(' ').replace('"', "\"\""));
+        str::split_once(rest, &quoted).map(|(_, rest)| rest)
+    };
+    record.as_slice().contains('\n')
+        && record.iter().filter(|cell| cell.contains('\n')).try_fold(source, past).is_none()
 }
 
 /// The separator that splits the first rows most evenly. For a single column it is one that no text holds.

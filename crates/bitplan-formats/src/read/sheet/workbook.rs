@@ -13,13 +13,13 @@ use crate::{Error, Input};
 pub const SIGNATURES: [&[u8]; 2] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0"];
 
 /// The most bytes that a workbook may unpack to.
-const MOST_UNPACKED: u128 = 2 << 30;
+const MOST_UNPACKED: u64 = 2 << 30;
 
 type Workbook<'a> = Sheets<Cursor<&'a [u8]>>;
 
 pub fn read(input: &Input, wanted: Option<&str>) -> Result<Sheet, Error> {
     let bytes = Cursor::new(input.bytes());
-    if zip::ZipArchive::new(bytes.clone()).is_ok_and(|zip| zip.decompressed_size() > Some(MOST_UNPACKED)) {
+    if unpacked_size(bytes.clone()) > MOST_UNPACKED {
         return Err(input.error("the workbook unpacks to more than 2 GB", "save the sheet as CSV"));
     }
     let mut workbook = calamine::open_workbook_auto_from_rs(bytes).map_err(|error| damaged(input, error))?;
@@ -37,6 +37,14 @@ pub fn read(input: &Input, wanted: Option<&str>) -> Result<Sheet, Error> {
         }
     }
     Err(input.error("every visible sheet is empty", "name a hidden one with --sheet, or give another file"))
+}
+
+/// What the parts of a zip archive declare. Other files are not packed.
+fn unpacked_size(bytes: Cursor<&[u8]>) -> u64 {
+    let Ok(mut zip) = zip::ZipArchive::new(bytes) else { return 0 };
+    (0..zip.len())
+        .map(|part| zip.by_index_raw(part).map_or(0, |part| part.size()))
+        .fold(0, u64::saturating_add)
 }
 
 fn load(input: &Input, workbook: &mut Workbook, title: &str) -> Result<Sheet, Error> {

@@ -14,6 +14,7 @@ use std::str::FromStr;
 use bitplan_core::Outcome;
 use serde::{Deserialize, Serialize};
 
+use super::prose::printable;
 use crate::Error;
 use crate::geo::{Ground, Space};
 use crate::read::map::Column;
@@ -236,9 +237,4 @@ impl FromStr for LayoutFormat {
             }
         })
     }
-}
-
-/// A user's text with nothing in it that a terminal obeys or XML forbids.
-fn printable(text: &str) -> String {
-    text.replace(|sign: char| sign.is_control() || matches!(sign, '\u{fffe}' | '\u{ffff}'), " ")
 }

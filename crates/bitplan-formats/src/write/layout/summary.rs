@@ -7,6 +7,7 @@ use bitplan_core::{Figure, Status};
 use super::table::{self, Exact};
 use super::{Ellipse, Findings, Objective, Placement, Setting, UnitPair, drawing, printable};
 use crate::geo::{Ground, Space};
+use crate::write::prose::counted;
 
 /// The terminal shows this many units, pairs or faults of a list.
 const MOST_LISTED: usize = 20;
@@ -80,7 +81,7 @@ impl Placement {
 
     /// The result in one line.
     pub fn headline(&self) -> String {
-        let (units, value) = (counted(self.units.len() as u64, "unit"), Figure(self.value()));
+        let (units, value) = (counted(self.units.len(), "unit"), Figure(self.value()));
         let result = match self.setting.objective {
             Objective::Count => units,
             Objective::Total => format!("{units} worth {value}"),
@@ -197,8 +198,4 @@ fn list_units(out: &mut dyn Write, placement: &Placement, most: usize) -> fmt::R
 /// To six decimals, which in degrees is a hand's breadth.
 fn rounded(number: f64) -> Exact {
     Exact(if number.abs() < 1e9 { (number * 1e6).round() / 1e6 } else { number })
-}
-
-fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -1,0 +1,275 @@
+//! A sheet as a table: which columns are questions, and of what kind.
+
+use std::collections::BTreeSet;
+
+use bitplan_ask::{Cell, Table, Value};
+use bitplan_core::Budget;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::cell::Parts;
+use super::words::Words;
+use super::{Account, Blank, Reading, Reason, TableOptions, build, measurement};
+use crate::Error;
+use crate::read::names::{Index, fold};
+use crate::read::sheet::{Distinct, Records, Sheet};
+
+/// A column of words with more answers than this, and than half the rows, is notes.
+const MOST_ANSWERS: usize = 12;
+
+/// What a spreadsheet shows for a formula that failed.
+const FORMULA_ERRORS: [&str; 7] = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
+
+/// What the options, or its being row numbers, make of a column.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Undeclared,
+    Numeric,
+    Categorical,
+    Names,
+    Weights,
+    LeftOut(Reason),
+}
+
+pub fn read(sheet: &Sheet, options: &TableOptions, budget: &Budget) -> Result<Reading, Error> {
+    let records = sheet.records()?;
+    let mut records = if options.transpose { records.transposed()? } else { records };
+    if records.width() < 2 {
+        let remedy =
+            "separate the cells by commas, semicolons or tabs; in a workbook, choose a sheet with --sheet";
+        return Err(sheet.error("there is only one column, and so no questions", remedy));
+    }
+    build::afford_cells(sheet.name(), records.height(), records.width(), budget)?;
+    let (roles, names) = roles(&records, options)?;
+    omit(&mut records, names, &options.omit)?;
+
+    let mut reader = Reader::new(&records, names, options)?;
+    for (column, role) in roles.into_iter().enumerate() {
+        match role {
+            Role::Names => {}
+            Role::Weights => reader.weights(column)?,
+            Role::LeftOut(reason) => reader.account.leave_out(records.heading(column), reason),
+            _ => reader.question(column, role)?,
+        }
+    }
+    reader.finish()
+}
+
+/// Each column's role, and which of them has the names.
+fn roles(records: &Records, options: &TableOptions) -> Result<(Vec<Role>, usize), Error> {
+    let headings = Index::new("column", records.headings());
+    let find =
+        |heading: &String| headings.find(heading).map_err(|missing| missing.in_file(records.sheet().name()));
+    let names = options.name.as_ref().map_or(Ok(0), find)?;
+    let mut roles = vec![Role::Undeclared; records.width()];
+    roles[names] = Role::Names;
+    for (role, given) in [
+        (Role::Weights, options.weight.as_slice()),
+        (Role::LeftOut(Reason::Ignored), &options.ignore),
+        (Role::Numeric, &options.numeric),
+        (Role::Categorical, &options.categorical),
+    ] {
+        for column in given.iter().map(find) {
+            let column = column?;
+            let remedy = match roles[column] {
+                Role::Names => "say with --name which column names the objects",
+                earlier if earlier != Role::Undeclared && earlier != role => "name it in one option only",
+                _ => {
+                    roles[column] = role;
+                    continue;
+                }
+            };
+            let cause = format_args!("the column \"{}\" is given two jobs", records.heading(column));
+            return Err(records.error_in_heading(column, cause, remedy));
+        }
+    }
+    for (column, role) in roles.iter_mut().enumerate() {
+        if *role == Role::Undeclared && !options.verbatim && numbers_the_rows(records, column) {
+            *role = Role::LeftOut(Reason::RowNumbers);
+        }
+    }
+    Ok((roles, names))
+}
+
+/// Whether a column is 1, 2, 3 and so on; or 0, 1, 2 with no heading, as a data frame's index is saved.
+fn numbers_the_rows(records: &Records, column: usize) -> bool {
+    let counts_from = |first| {
+        (0..records.height()).all(|row| records.text(row, column).parse() == Ok((first + row) as f64))
+    };
+    (records.height() > 2 && counts_from(1)) || (records.heading(column).is_empty() && counts_from(0))
+}
+
+fn omit(records: &mut Records, names: usize, omitted: &[String]) -> Result<(), Error> {
+    if !omitted.is_empty() {
+        let names: Vec<_> = (0..records.height()).map(|row| records.text(row, names)).collect();
+        let kept = build::rows_kept(records.sheet().name(), &names, omitted)?;
+        records.retain(|row| kept[row]);
+    }
+    Ok(())
+}
+
+struct Reader<'a> {
+    records: &'a Records<'a>,
+    options: &'a TableOptions,
+    table: Table,
+    account: Account,
+    headings: FxHashSet<&'a str>,
+    merged: BTreeSet<String>,
+    /// The table's columns of ticks, each with the address of a blank.
+    ticks: Vec<(usize, (usize, usize))>,
+    /// A column of the records that is a question and has a blank, but no ticks.
+    other_blanks: Option<usize>,
+}
+
+impl<'a> Reader<'a> {
+    fn new(records: &'a Records<'a>, names: usize, options: &'a TableOptions) -> Result<Self, Error> {
+        let texts = || (0..records.height()).map(|row| records.text(row, names));
+        if let Some(row) = texts().position(str::is_empty) {
+            let remedy = "give it one, delete it, or say with --name which column names the objects";
+            return Err(records.error_at(row, names, "this row has no name", remedy));
+        }
+        let (sheet, table) = (records.sheet(), build::rows(texts()));
+        let mut account = Account { source: sheet.name().to_owned(), ..Account::default() };
+        let above =
+            records.title_rows().iter().filter_map(|&row| sheet.row(row).find(|text| !text.is_empty()));
+        account.title =
+            above.clone().find(|text| !text.starts_with('#') && !text.starts_with("sep=")).map(String::from);
+        account.note("Skipped above the header", above.map(|text| format!("\"{text}\"")));
+        account.note("Objects of their own, although alike but for case", alike(&table.objects));
+        let (headings, merged, ticks) = Default::default();
+        Ok(Self { records, options, table, account, headings, merged, ticks, other_blanks: None })
+    }
+
+    fn weights(&mut self, column: usize) -> Result<(), Error> {
+        let remedy = "give each row a weight of 0 or more, and some row more than 0";
+        for (row, weight) in self.records.numbers(column)?.into_iter().enumerate() {
+            self.table.rows[row].weight =
+                weight.filter(|weight| build::AMOUNTS.contains(weight)).ok_or_else(|| {
+                    let cause = format_args!("\"{}\" cannot be a weight", self.records.text(row, column));
+                    self.records.error_at(row, column, cause, remedy)
+                })?;
+        }
+        if self.table.rows.iter().all(|row| row.weight == 0.0) {
+            return Err(self.records.error_in_heading(column, "every weight is 0", remedy));
+        }
+        Ok(())
+    }
+
+    fn question(&mut self, column: usize, role: Role) -> Result<(), Error> {
+        let heading = self.heading(column)?;
+        let Distinct { texts, text_of_record } = self.records.distinct(column);
+        let verbatim = self.options.verbatim && role != Role::Numeric;
+        if let Some(&(text, row)) = texts.iter().find(|(text, _)| !verbatim && FORMULA_ERRORS.contains(text))
+        {
+            let cause = format_args!("the formula under \"{heading}\" gave {text}");
+            return Err(self.records.error_at(
+                row,
+                column,
+                cause,
+                "mend it, or write ? for an unknown answer",
+            ));
+        }
+        let blank = texts.iter().find(|(text, _)| text.is_empty()).map(|&(_, row)| (row, column));
+        let may_be_ticks = blank.filter(|_| role != Role::Numeric && !verbatim);
+        let ticks = may_be_ticks
+            .and_then(|blank| Some((Words::ticks(heading, texts.iter().map(|text| text.0))?, blank)));
+        let words = match ticks {
+            Some((ticks, blank)) => {
+                self.ticks.push((self.table.columns.len(), blank));
+                ticks
+            }
+            None => match self.words_or_numbers(column, role, &texts)? {
+                Ok(words) => {
+                    self.other_blanks = self.other_blanks.or(blank.map(|_| column));
+                    words
+                }
+                Err(reason) => {
+                    self.account.leave_out(heading, reason);
+                    return Ok(());
+                }
+            },
+        };
+        self.merged.extend(words.merged);
+        self.table.columns.push(build::column(words.question, words.cells, text_of_record));
+        Ok(())
+    }
+
+    /// The question of a column that has no ticks, or the reason why it is none.
+    fn words_or_numbers(
+        &self,
+        column: usize,
+        role: Role,
+        texts: &[(&str, usize)],
+    ) -> Result<Result<Words, Reason>, Error> {
+        let (records, heading) = (self.records, self.records.heading(column));
+        let verbatim = self.options.verbatim && role != Role::Numeric;
+        let plain = texts.iter().map(|&(text, _)| text);
+        let parts = if verbatim { plain.map(Parts::verbatim).collect() } else { Parts::of_column(plain) };
+        let declared_words = verbatim || role == Role::Categorical;
+        if !declared_words {
+            let measured = measurement::read(heading, &parts, records.sheet(), role == Role::Numeric)
+                .map_err(|stray| records.error_at(texts[stray.text].1, column, stray.cause, stray.remedy))?;
+            if let Some((question, cells)) = measured {
+                return Ok(Ok(Words { question, cells, merged: Vec::new() }));
+            }
+        }
+        let words = Words::read(heading, &parts, verbatim);
+        Ok(match words.question.answers.len() {
+            0 => Err(Reason::NoAnswers),
+            answers if !declared_words && answers > MOST_ANSWERS.max(records.height() / 2) => {
+                Err(Reason::Notes)
+            }
+            _ => Ok(words),
+        })
+    }
+
+    /// The heading of a question, which must be its own.
+    fn heading(&mut self, column: usize) -> Result<&'a str, Error> {
+        let heading = self.records.heading(column);
+        let cause = match heading {
+            "" => "this column has no heading".to_owned(),
+            _ if !self.headings.insert(heading) => format!("a second column is headed \"{heading}\""),
+            _ => return Ok(heading),
+        };
+        Err(self.records.error_in_heading(
+            column,
+            cause,
+            "give each question a heading of its own, all in one row",
+        ))
+    }
+
+    fn finish(mut self) -> Result<Reading, Error> {
+        if let (None, Some(&(_, (row, column))), Some(other)) =
+            (self.options.blank, self.ticks.first(), self.other_blanks)
+        {
+            let (ticked, other) = (self.records.heading(column), self.records.heading(other));
+            let cause = format_args!(
+                "a blank among the ticks of \"{ticked}\" could be no, or unknown as in \"{other}\""
+            );
+            return Err(self.records.error_at(
+                row,
+                column,
+                cause,
+                "say which, with --blank no or --blank unknown",
+            ));
+        }
+        let unknown = self.options.blank == Some(Blank::Unknown);
+        for &(ticked, (row, _)) in self.ticks.iter().filter(|_| unknown) {
+            let column = &mut self.table.columns[ticked];
+            column.cells[column.cell_of_row[row] as usize] = Cell::from(Value::Unknown);
+        }
+        let ticked =
+            self.ticks.iter().map(|&(ticked, _)| format!("\"{}\"", self.table.columns[ticked].question.name));
+        self.account.note(
+            if unknown { "Ticks, where a blank is unknown" } else { "Ticks, where a blank is no" },
+            ticked,
+        );
+        self.account.note("Spellings merged", self.merged);
+        Ok(Reading { table: self.table, account: self.account, inputs: Vec::new() })
+    }
+}
+
+/// The pairs of names that differ only in case or spacing.
+fn alike(names: &[String]) -> impl Iterator<Item = String> {
+    let mut seen = FxHashMap::default();
+    names.iter().filter_map(move |name| Some(format!("{} and {name}", seen.insert(fold(name), name)?)))
+}
