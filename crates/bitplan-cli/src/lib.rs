@@ -1,9 +1,11 @@
 //! The `bitplan` command: arguments in, text and an exit status out. The work is the library's.
 
+mod ask;
 mod job;
 mod judge;
 mod manual;
 mod place;
+mod play;
 mod terminal;
 
 use std::ffi::OsString;
@@ -31,6 +33,10 @@ Exit status: 0 a result; 1 the options cannot be met, or --check found a fault; 
 
 #[derive(Subcommand)]
 enum Command {
+    /// Plan the fewest or cheapest questions that identify any object of a table
+    Ask(Box<ask::Ask>),
+    /// Put a plan's questions in the terminal
+    Play(Box<play::Play>),
     /// Place the most units on a map, with no two too close
     Place(Box<place::Place>),
     /// Answer a file in one of the two contest formats
@@ -57,6 +63,8 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         }
     };
     let done: Result<(), Error> = match command {
+        Command::Ask(ask) => ask.run(),
+        Command::Play(play) => play.run(),
         Command::Place(place) => place.run(),
         Command::Judge(judge) => judge.run(),
         Command::Completions(completions) => completions.run(),
