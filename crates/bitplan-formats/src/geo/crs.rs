@@ -45,6 +45,11 @@ impl Crs {
         LONLAT.clone()
     }
 
+    /// Whether it is known by an EPSG code, and not only by its parameters.
+    pub fn has_code(&self) -> bool {
+        self.name.starts_with("EPSG")
+    }
+
     /// Whether x and y are longitude and latitude.
     pub fn is_geographic(&self) -> bool {
         self.proj.is_latlong()

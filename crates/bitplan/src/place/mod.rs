@@ -4,6 +4,7 @@ mod audit;
 mod mosaic;
 mod options;
 mod problem;
+mod subdivide;
 mod units;
 
 use std::path::{Path, PathBuf};

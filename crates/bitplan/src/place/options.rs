@@ -81,7 +81,7 @@ impl PlaceOptions {
             extent > 0.0 && self.spacing.iter().any(|spacing| spacing.along.min(spacing.across) > extent);
         if map.space == Space::Unknown && could_be_degrees && bounds.could_be_degrees() && too_wide {
             let cause = "x and y could be degrees, and the spacing is wider than the whole map";
-            let remedy = "if they are longitude and latitude, add --crs EPSG:4326; else give the spacing in their unit";
+            let remedy = "add --crs EPSG:4326 if they are, and else give the spacing in their unit";
             return Err(map.error(cause, remedy).into());
         }
         Ok(())

@@ -2,13 +2,13 @@
 
 use bitplan_core::Budget;
 use bitplan_formats::geo::{Ground, Lattice};
-use bitplan_formats::read::map::{MOST_CELLS, MOST_POINTS, Map, Standing};
+use bitplan_formats::read::map::{MOST_POINTS, Map, Standing};
 use bitplan_formats::write::layout::{PlacedUnit, Verdict};
 use bitplan_place::{Goal, Grid, Points, Problem, Sites, Spacing};
 use fixedbitset::FixedBitSet;
 
-use super::PlaceOptions;
 use super::units::{self, Worth};
+use super::{PlaceOptions, subdivide};
 use crate::Error;
 
 pub(super) struct Posed {
@@ -28,52 +28,51 @@ impl Posed {
     ) -> Result<Self, Error> {
         // An audit takes units wherever they stand.
         let parts = if options.check.is_some() { 1 } else { options.parts() };
-        let (sites, values, cells) = match &map.ground {
+        let mut posed = match &map.ground {
             Ground::Points(points) => {
                 let groups = map.groups.as_ref().map(|groups| groups.of_point.clone());
-                (loose(map, points.iter().copied(), groups)?, map.values.clone(), None)
-            }
-            Ground::Grid { lattice, free } => {
-                check_size(map, lattice, free, parts, budget)?;
-                let values = map.values.as_ref().map(|values| subdivide_values(lattice, free, values, parts));
-                let (free, lattice) = (subdivide(lattice, free, parts), lattice.subdivided(parts));
-                match lattice.frame(&map.space) {
-                    Some(frame) => (
-                        Sites::Grid(Grid { rows: lattice.rows, cols: lattice.cols, free, frame }),
-                        values,
-                        None,
-                    ),
-                    None if options.rule.is_empty() && free.count_ones(..) <= MOST_POINTS => {
-                        let centres = free.ones().map(|id| lattice.centre(lattice.cell_of(id)));
-                        (loose(map, centres, None)?, values, Some(free.ones().map(|id| id as u32).collect()))
-                    }
-                    None => {
-                        let cause = format!(
-                            "its cells do not lie true to scale on the Earth, so they must be taken as loose points, \
-                             which allows no --rule and at most {MOST_POINTS} sites"
-                        );
-                        return Err(map
-                            .error(cause, "reproject it to a local system, for example with gdalwarp")
-                            .into());
-                    }
+                let sites = loose(map, points.iter().copied(), groups)?;
+                Self {
+                    problem: Problem { values: map.values.clone(), ..Problem::new(sites) },
+                    parts,
+                    cells: None,
                 }
             }
+            Ground::Grid { lattice, free } => {
+                subdivide::check_size(map, lattice, free, parts, budget)?;
+                Self::grid(map, lattice, free, parts)?
+            }
         };
+        if posed.cells.is_some() && !options.rule.is_empty() {
+            return Err(distorted(map, "a --rule"));
+        }
         let scale = map.space.scale();
         let scaled = |spacing: Spacing| Spacing {
             along: spacing.along * scale,
             across: spacing.across * scale,
             ..spacing
         };
-        let problem = Problem {
-            sites,
-            values,
-            rules: options.rule.clone(),
-            spacings: options.spacings().map(scaled).collect(),
-            fixed: units::for_engine(map, &fixed.positions, fixed.groups.as_deref())?,
-            goal: options.goal(),
+        posed.problem.rules = options.rule.clone();
+        posed.problem.spacings = options.spacings().map(scaled).collect();
+        posed.problem.fixed = units::for_engine(map, &fixed.positions, fixed.groups.as_deref())?;
+        posed.problem.goal = options.goal();
+        Ok(posed)
+    }
+
+    /// A grid stays one for the engine if it has a frame, and else becomes loose points.
+    fn grid(map: &Map, lattice: &Lattice, free: &FixedBitSet, parts: usize) -> Result<Self, Error> {
+        let values = map.values.as_ref().map(|values| subdivide::values(lattice, free, values, parts));
+        let (free, lattice) = (subdivide::cells(lattice, free, parts), lattice.subdivided(parts));
+        let Lattice { rows, cols, .. } = lattice;
+        let (sites, cells) = match lattice.frame(&map.space) {
+            Some(frame) => (Sites::Grid(Grid { rows, cols, free, frame }), None),
+            None if free.count_ones(..) <= MOST_POINTS => {
+                let centres = free.ones().map(|id| lattice.centre(lattice.cell_of(id)));
+                (loose(map, centres, None)?, Some(free.ones().map(|id| id as u32).collect()))
+            }
+            None => return Err(distorted(map, &format!("more than {MOST_POINTS} sites"))),
         };
-        Ok(Self { problem, parts, cells })
+        Ok(Self { problem: Problem { values, ..Problem::new(sites) }, parts, cells })
     }
 
     pub(super) fn solve(&self, map: &Map, budget: &Budget) -> Result<(Verdict, Vec<PlacedUnit>), Error> {
@@ -121,46 +120,8 @@ fn loose(
     Ok(Sites::Points(Points { positions, surface: map.space.surface(), groups }))
 }
 
-/// Refuses more parts than a grid may have cells, or than there is memory for.
-fn check_size(
-    map: &Map,
-    lattice: &Lattice,
-    free: &FixedBitSet,
-    parts: usize,
-    budget: &Budget,
-) -> Result<(), Error> {
-    let each = parts.saturating_mul(parts);
-    let cells = each.saturating_mul(lattice.rows * lattice.cols);
-    let values =
-        map.values.as_ref().map_or(0, |_| each.saturating_mul(free.count_ones(..) * size_of::<f64>()));
-    if parts == 1 || (cells <= MOST_CELLS && budget.affords((cells / 8 + values) as u64)) {
-        return Ok(());
-    }
+fn distorted(map: &Map, what: &str) -> Error {
     let cause =
-        format!("--subdivide {parts} makes more cells than the limit of {MOST_CELLS}, or the memory, allows");
-    Err(map.error(cause, "subdivide less, or clip the map").into())
-}
-
-fn subdivide(lattice: &Lattice, free: &FixedBitSet, parts: usize) -> FixedBitSet {
-    if parts == 1 {
-        return free.clone();
-    }
-    let width = lattice.cols * parts;
-    let mut fine = FixedBitSet::with_capacity(lattice.rows * parts * width);
-    for cell in free.ones() {
-        let corner = (cell / lattice.cols * width + cell % lattice.cols) * parts;
-        (0..parts).map(|row| corner + row * width).for_each(|start| fine.insert_range(start..start + parts));
-    }
-    fine
-}
-
-/// Each part is worth what its cell is.
-fn subdivide_values(lattice: &Lattice, free: &FixedBitSet, mut values: &[f64], parts: usize) -> Vec<f64> {
-    let mut fine = Vec::with_capacity(values.len() * parts * parts);
-    for row in 0..lattice.rows {
-        let own;
-        (own, values) = values.split_at(free.count_ones(row * lattice.cols..(row + 1) * lattice.cols));
-        (0..parts).for_each(|_| fine.extend(own.iter().flat_map(|&value| std::iter::repeat_n(value, parts))));
-    }
-    fine
+        format!("its projection is so far off that cells are taken as loose points, which rules out {what}");
+    map.error(cause, "reproject it to a local system, for example with gdalwarp").into()
 }

@@ -1,27 +1,18 @@
-//! Points as the rows of a sheet: which columns say where they are, and what the others hold.
+//! Points as the rows of a sheet, and where each of them is.
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
-
-use super::MapOptions;
+use super::headings::{LONLAT, XY, bare};
+use super::{Column, Groups, MapOptions};
 use crate::geo::Crs;
 use crate::read::names;
 use crate::read::sheet::{Records, Sheet};
 use crate::{Error, Position};
 
-/// The usual headings of a pair of columns, as [`bare`] leaves them, the likeliest first.
-pub(super) type Headings = [&'static str; 2];
-pub(super) const XY: Headings = [
-    "x easting east pointx xcoord coordx xcoordinate utmx xm",
-    "y northing north pointy ycoord coordy ycoordinate utmy ym",
-];
-pub(super) const LONLAT: Headings = [
-    "lon longitude decimallongitude long lng londd longdd longitudedd",
-    "lat latitude decimallatitude latdd latitudedd",
-];
+/// The columns into which the geometry of GeoJSON is put.
+pub(super) const GEOMETRY: [usize; 2] = [0, 1];
 
+/// What a last row that sums up the others starts with.
 const TOTALS: [&str; 4] = ["total", "totals", "sum", "grandtotal"];
 
 /// Rows that are points, from a sheet or from JSON.
@@ -30,139 +21,79 @@ pub(super) struct Listing {
     pub(super) sheet: Arc<Sheet>,
     /// From JSON: for each column, whether its texts are JSON themselves and not strings.
     pub(super) literal: Option<Vec<bool>>,
-    /// From GeoJSON, whose geometry is the first two columns: the system that it states, if any.
+    /// From GeoJSON: the system that it states, if any.
     pub(super) geometry: Option<Option<Crs>>,
-    /// Columns that are not passed on.
-    hidden: Vec<usize>,
+    /// The columns of the sites' coordinates, which are not passed on.
+    coordinates: Option<[usize; 2]>,
 }
 
-/// The positions of a listing's points.
+/// The points of a listing as sites.
 pub(super) struct Located {
     pub(super) positions: Vec<[f64; 2]>,
     pub(super) crs: Option<Crs>,
-    pub(super) columns: [usize; 2],
-    /// Where they were found, to end a sentence.
-    pub(super) account: String,
-}
-
-/// A column of the input, passed on to the output with one cell for each unit.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Column {
-    /// Its heading.
-    pub name: String,
-    /// Its texts, as they were.
-    pub cells: Vec<String>,
-    /// Whether each text that is not blank is JSON as it stands, such as a number.
-    pub is_literal: bool,
-}
-
-/// Points sorted into groups by their text in one column, whatever its case.
-#[derive(Clone, Debug)]
-pub struct Groups {
-    /// The number of each point's group.
-    pub of_point: Vec<u32>,
-    /// The number of each group, by its folded text.
-    pub(super) numbers: FxHashMap<String, u32>,
-}
-
-impl Groups {
-    /// The number of groups.
-    pub fn count(&self) -> usize {
-        self.numbers.len()
-    }
-}
-
-/// Whether a row holds the usual headings of both coordinates.
-pub(super) fn names_coordinates<'a>(row: impl Iterator<Item = &'a str> + Clone) -> bool {
-    [XY, LONLAT].iter().any(|pair| pair.iter().all(|usual| find(usual, row.clone()).is_some()))
-}
-
-fn find<'a>(usual: &str, headings: impl Iterator<Item = &'a str>) -> Option<usize> {
-    let headings: Vec<String> = headings.map(bare).collect();
-    usual.split(' ').find_map(|name| headings.iter().position(|heading| heading == name))
-}
-
-/// A heading in lower case, without punctuation and without a unit in brackets.
-fn bare(heading: &str) -> String {
-    let name = heading.split(['(', '[']).next().unwrap_or_default();
-    name.chars().filter(|sign| sign.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    pub(super) groups: Option<Groups>,
+    /// The headings of their coordinates, unless those are a geometry.
+    pub(super) headings: Option<[String; 2]>,
 }
 
 impl Listing {
     pub(super) fn new(sheet: Arc<Sheet>) -> Self {
-        Self { sheet, literal: None, geometry: None, hidden: vec![] }
+        Self { sheet, literal: None, geometry: None, coordinates: None }
     }
 
-    pub(super) fn without(self, columns: [usize; 2]) -> Self {
-        Self { hidden: columns.to_vec(), ..self }
-    }
-
-    /// The points as the sites of a map. Of two pairs of columns, the one that the options point to wins,
-    /// and else longitude and latitude, whose meaning is certain.
-    pub(super) fn positions(&self, options: &MapOptions) -> Result<Located, Error> {
+    /// Takes the points as the sites of a map.
+    pub(super) fn locate(&mut self, options: &MapOptions) -> Result<Located, Error> {
         let records = self.sheet.records()?;
-        let named = |usual: Headings, given: [&Option<String>; 2]| {
-            let column = |axis: usize| match given[axis] {
-                Some(heading) => records.column(heading).map(Some),
-                None => Ok(find(usual[axis], records.headings())),
-            };
-            Ok::<_, Error>(column(0)?.zip(column(1)?).map(<[usize; 2]>::from))
-        };
-        let (xy, lonlat) =
-            (named(XY, [&options.x, &options.y])?, named(LONLAT, [&options.lon, &options.lat])?);
-        let is_named = [&options.x, &options.y, &options.lon, &options.lat].iter().any(|name| name.is_some());
-        let projected = options.crs.as_ref().is_some_and(|crs| !crs.is_geographic());
-        let (columns, crs) = match (&self.geometry, xy, lonlat) {
-            (Some(stated), ..) if !is_named => {
-                ([0, 1], stated.clone().or(options.crs.clone()).or(Some(Crs::wgs84())))
-            }
-            (_, Some(xy), None) => (xy, options.crs.clone()),
-            (_, Some(xy), _) if projected || options.x.is_some() || options.y.is_some() => {
-                (xy, options.crs.clone())
-            }
-            (.., Some(lonlat)) => {
-                (lonlat, options.crs.clone().filter(Crs::is_geographic).or(Some(Crs::wgs84())))
-            }
-            _ => {
-                return Err(
-                    self.lacks_coordinates(&records, "name them with --x and --y, or --lon and --lat")
-                );
-            }
-        };
+        let (columns, crs) = self.choose(&records, options)?;
+        self.refuse_total(&records)?;
         let positions = self.pairs(&records, columns, crs.as_ref().is_some_and(Crs::is_geographic))?;
+        let by = options.by.as_ref().map(|heading| records.column(heading)).transpose()?;
+        let groups = by.map(|column| Groups::default().sort(&records, column));
+        let is_geometry = self.geometry.is_some() && columns == GEOMETRY;
+        let headings = (!is_geometry).then(|| columns.map(|column| records.heading(column).to_owned()));
+        self.coordinates = Some(columns);
+        Ok(Located { positions, crs, groups, headings })
+    }
+
+    /// The columns of the coordinates, and their system. Of two pairs, the one that the options point
+    /// to wins, and else longitude and latitude, whose meaning is certain.
+    fn choose(&self, records: &Records, options: &MapOptions) -> Result<([usize; 2], Option<Crs>), Error> {
+        let MapOptions { x, y, lon, lat, crs, .. } = options;
+        for heading in [x, y, lon, lat].into_iter().flatten() {
+            records.column(heading)?;
+        }
+        let (names_xy, names_lonlat) = (x.is_some() || y.is_some(), lon.is_some() || lat.is_some());
+        if let Some(stated) = self.geometry.as_ref().filter(|_| !names_xy && !names_lonlat) {
+            return Ok((GEOMETRY, stated.clone().or_else(|| crs.clone()).or_else(|| Some(Crs::wgs84()))));
+        }
+        let degrees = crs.clone().map_or(Some(Crs::wgs84()), |crs| crs.is_geographic().then_some(crs));
+        let xy = XY.columns(records, [x, y]).filter(|_| !names_lonlat);
+        match (xy, LONLAT.columns(records, [lon, lat]).filter(|_| !names_xy)) {
+            (Some(xy), lonlat) if lonlat.is_none() || degrees.is_none() => Ok((xy, crs.clone())),
+            (_, Some(lonlat)) => Ok((lonlat, degrees.or_else(|| Some(Crs::wgs84())))),
+            _ => Err(self.lacks_coordinates(records, "name them with --x and --y, or --lon and --lat")),
+        }
+    }
+
+    /// A sum of coordinates would be a site far from all others, and so always be chosen.
+    fn refuse_total(&self, records: &Records) -> Result<(), Error> {
         let last = records.height() - 1;
-        let is_total = |&column: &usize| TOTALS.contains(&bare(records.text(last, column)).as_str());
-        // A sum of coordinates would be a site far from all others, and so always be chosen.
-        if let Some(column) =
-            (0..records.width().min(2)).find(is_total).filter(|&column| !is_usual(&records, column))
+        let label = records.text(last, 0);
+        if TOTALS.contains(&bare(label).as_str()) && (0..last).all(|record| records.text(record, 0) != label)
         {
             return Err(self.placed(records.error_at(
                 last,
-                column,
-                "the last row is a total, not a point",
+                0,
+                "this is a total, not a point",
                 "take it out",
             )));
         }
-        let [x, y] = columns.map(|column| records.heading(column));
-        let account = if self.geometry.is_some() && !is_named {
-            String::new()
-        } else {
-            format!(", by the columns {x} and {y}")
-        };
-        Ok(Located { positions, crs, columns, account })
+        Ok(())
     }
 
     pub(super) fn lacks_coordinates(&self, records: &Records, remedy: &str) -> Error {
-        let cause = format!(
-            "no two columns are x and y, or lon and lat: they are {}",
-            names::list(records.headings())
-        );
-        self.sheet.error(cause, remedy)
-    }
-
-    /// The two columns with these usual headings.
-    pub(super) fn usual(records: &Records, usual: Headings) -> Option<[usize; 2]> {
-        Some([find(usual[0], records.headings())?, find(usual[1], records.headings())?])
+        let headings = names::list(records.headings());
+        self.sheet.error(format!("no two columns are x and y, or lon and lat: they are {headings}"), remedy)
     }
 
     /// The numbers in two columns, which may have to be a longitude and a latitude.
@@ -172,21 +103,16 @@ impl Listing {
         columns: [usize; 2],
         degrees: bool,
     ) -> Result<Vec<[f64; 2]>, Error> {
-        let (first, second) = (self.numbers(records, columns[0])?, self.numbers(records, columns[1])?);
-        for (numbers, column, most, what) in
-            [(&first, columns[0], 360.0, "longitude"), (&second, columns[1], 90.0, "latitude")]
-        {
-            if let Some(record) = numbers.iter().position(|number| degrees && number.abs() > most) {
-                let remedy =
-                    "see whether the two are swapped; coordinates that are no degrees need x, y and --crs";
-                return Err(self.placed(records.error_at(
-                    record,
-                    column,
-                    format!("{} is no {what}", numbers[record]),
-                    remedy,
-                )));
-            }
-        }
+        let axis = |column: usize, most: f64, what: &str| {
+            let numbers = self.numbers(records, column)?;
+            let Some(record) = numbers.iter().position(|number| degrees && number.abs() > most) else {
+                return Ok(numbers);
+            };
+            let cause = format!("{} is no {what}", numbers[record]);
+            let remedy = "see whether the two are swapped; coordinates in other units need x, y and --crs";
+            Err(self.placed(records.error_at(record, column, cause, remedy)))
+        };
+        let (first, second) = (axis(columns[0], 360.0, "longitude")?, axis(columns[1], 90.0, "latitude")?);
         Ok(first.into_iter().zip(second).map(Into::into).collect())
     }
 
@@ -200,54 +126,20 @@ impl Listing {
         numbers.into_iter().enumerate().map(|(record, number)| number.ok_or_else(|| blank(record))).collect()
     }
 
-    pub(super) fn groups(&self, heading: &str) -> Result<Groups, Error> {
-        let records = self.sheet.records()?;
-        let (column, mut numbers) = (records.distinct(records.column(heading)?), FxHashMap::default());
-        let mut number = |text: &str| {
-            let next = numbers.len() as u32;
-            *numbers.entry(names::fold(text)).or_insert(next)
-        };
-        let of_text: Vec<u32> = column.texts.iter().map(|(text, _)| number(text)).collect();
-        Ok(Groups {
-            of_point: column.text_of_record.iter().map(|&text| of_text[text as usize]).collect(),
-            numbers,
-        })
-    }
-
+    /// The other columns of the points with these indices.
     pub(super) fn columns(&self, indices: &[u32]) -> Result<Vec<Column>, Error> {
         let records = self.sheet.records()?;
-        let column = |column: usize| {
-            let is_number = |text: &str| text.is_empty() || is_plain_number(text);
-            let all_numbers = || (0..records.height()).all(|record| is_number(records.text(record, column)));
-            Column {
-                name: records.heading(column).to_owned(),
-                cells: indices.iter().map(|&index| records.text(index as usize, column).to_owned()).collect(),
-                is_literal: self.literal.as_ref().map_or_else(all_numbers, |literal| literal[column]),
-            }
-        };
-        Ok((0..records.width()).filter(|column| !self.hidden.contains(column)).map(column).collect())
+        let others = (0..records.width()).filter(|at| self.coordinates.is_none_or(|pair| !pair.contains(at)));
+        let is_literal = |column: usize| self.literal.as_ref().map(|literal| literal[column]);
+        Ok(others.map(|column| Column::new(&records, column, indices, is_literal(column))).collect())
     }
 
     /// JSON has no cells: a fault is in the point of that number.
-    fn placed(&self, error: Error) -> Error {
-        match error.position {
-            Some(Position::Cell { line, .. }) if self.literal.is_some() => Error {
-                position: None,
-                cause: format!("point {}: {}", line - 1, error.cause).into(),
-                ..error
-            },
-            _ => error,
+    fn placed(&self, mut error: Error) -> Error {
+        if let (Some(Position::Cell { line, .. }), Some(_)) = (&error.position, &self.literal) {
+            error.cause = format!("point {}: {}", line - 1, error.cause).into();
+            error.position = None;
         }
+        error
     }
-}
-
-/// Whether the last text of a column also stands higher up.
-fn is_usual(records: &Records, column: usize) -> bool {
-    let last = records.height() - 1;
-    (0..last).any(|record| records.text(record, column) == records.text(last, column))
-}
-
-/// Whether JSON can hold a text as a number and lose nothing: not so `007`, or an id of twenty digits.
-fn is_plain_number(text: &str) -> bool {
-    (text.len() < 16 || text.contains('.')) && serde_json::from_str::<f64>(text).is_ok()
 }

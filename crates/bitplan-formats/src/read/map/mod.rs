@@ -4,9 +4,11 @@
 //! things, and from there on a file and an array in memory go the same way.
 
 mod ascii;
+mod columns;
 mod free;
 mod geokeys;
 mod geotiff;
+mod headings;
 mod json;
 mod listing;
 mod options;
@@ -21,8 +23,8 @@ mod values;
 use bitplan_core::Budget;
 use fixedbitset::FixedBitSet;
 
+pub use self::columns::{Column, Groups};
 pub(crate) use self::json::FORMAT;
-pub use self::listing::{Column, Groups};
 pub use self::options::MapOptions;
 pub use self::raster::{Raster, Sample};
 pub use self::source::Source;
@@ -77,12 +79,11 @@ impl Map {
                 Self::grid(name, [lattice.rows, lattice.cols], None, free, options)?
             }
             Content::Raster(raster) => Self::raster(source, &raster, options, budget)?,
-            Content::Listing(listing) => {
-                let found = listing.positions(options)?;
+            Content::Listing(mut listing) => {
+                let found = listing.locate(options)?;
                 let mut map = Self::points(name, found.positions, found.crs, options)?;
-                map.account += &found.account;
-                map.groups = options.by.as_deref().map(|column| listing.groups(column)).transpose()?;
-                Self { listing: Some(listing.without(found.columns)), ..map }
+                map.account.extend(found.headings.map(|[x, y]| format!(", by the columns {x} and {y}")));
+                Self { groups: found.groups, listing: Some(listing), ..map }
             }
             Content::Positions(positions) => Self::points(name, positions, None, options)?,
         };

@@ -47,14 +47,14 @@ pub struct MapOptions {
 }
 
 impl MapOptions {
-    /// The system of a map whose file states this one.
+    /// The system of a map whose file states this one. A code may stand in for one that is spelled out.
     pub(super) fn system(&self, name: &str, stated: Option<Crs>) -> Result<Option<Crs>, Error> {
         match (stated, &self.crs) {
-            (Some(stated), Some(given)) if stated != *given => {
+            (Some(stated), Some(given)) if stated != *given && stated.has_code() => {
                 let cause = format!("the map is in {stated}, but --crs says {given}");
                 Err(Error::new(name, cause, "leave out --crs, which is for maps that name no system"))
             }
-            (stated, given) => Ok(stated.or_else(|| given.clone())),
+            (stated, given) => Ok(given.clone().or(stated)),
         }
     }
 }

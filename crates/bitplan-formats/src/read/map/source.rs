@@ -10,8 +10,8 @@ use bitplan_core::Budget;
 use fixedbitset::FixedBitSet;
 use tiff_reader::TiffFile;
 
-use super::listing::{self, Listing};
-use super::{MapOptions, Raster, afford, ascii, geotiff, json, picture, sheet_grid, text_grid};
+use super::listing::Listing;
+use super::{MapOptions, Raster, afford, ascii, geotiff, headings, json, picture, sheet_grid, text_grid};
 use crate::geo::Lattice;
 use crate::read::sheet::Sheet;
 use crate::{Error, Input};
@@ -162,7 +162,7 @@ impl Reader<'_> {
             ascii::esri(input, &text).map(Content::Raster)
         } else if 2 * separated > top.len() || top.last().is_some_and(|line| line.contains(is_separator)) {
             self.delimited(input)
-        } else if top.iter().any(|line| listing::names_coordinates(line.split_whitespace())) {
+        } else if top.iter().any(|line| headings::name_coordinates(line.split_whitespace())) {
             let mut sheet = Sheet::new(input.name());
             text.lines().try_for_each(|line| sheet.push_row(line.split_whitespace()))?;
             self.sheet(Arc::new(sheet), false)
@@ -187,7 +187,7 @@ impl Reader<'_> {
         let is_listing = match self.role {
             Role::Map => {
                 [x, y, lon, lat].iter().any(|column| column.is_some())
-                    || (0..sheet.height().min(TOP)).any(|row| listing::names_coordinates(sheet.row(row)))
+                    || (0..sheet.height().min(TOP)).any(|row| headings::name_coordinates(sheet.row(row)))
             }
             Role::Values => false,
             Role::Units => true,

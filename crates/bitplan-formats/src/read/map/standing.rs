@@ -2,15 +2,14 @@
 
 use bitplan_core::Budget;
 
-use super::listing::{Headings, LONLAT, Listing, XY};
+use super::headings::{CELL, LONLAT, XY};
+use super::listing::{GEOMETRY, Listing};
 use super::source::{Content, Role};
 use super::{Map, MapOptions, Source};
 use crate::Error;
 use crate::geo::{Bounds, Crs, Ground, Space};
-use crate::read::names;
-use crate::read::sheet::Records;
 
-const CELL: Headings = ["row", "col column"];
+use crate::read::sheet::Records;
 
 /// Converted coordinates that come within this many metres of a cell's centre meant that centre.
 /// Seven decimals of a degree are no finer.
@@ -19,6 +18,9 @@ const ROUNDING: f64 = 0.01;
 /// If a file's x and y come within this many metres of its longitude and latitude, they are in the
 /// map's system. Libraries differ by a few metres in their shifts between datums.
 const AGREEMENT: f64 = 10.0;
+
+/// A map that starts this far from the origin is projected, and has no unit near the origin.
+const FAR: f64 = 1e4;
 
 /// The units of a `--fixed` or `--check` file.
 #[derive(Clone, Debug, Default)]
@@ -61,12 +63,12 @@ struct File<'a> {
 
 impl File<'_> {
     fn positions(&self, indices: Option<&[usize]>) -> Result<Vec<[f64; 2]>, Error> {
-        let xy = self.pair(XY, [&self.options.x, &self.options.y]);
-        let lonlat = self.pair(LONLAT, [&self.options.lon, &self.options.lat]);
+        let xy = XY.columns(&self.records, [&self.options.x, &self.options.y]);
+        let lonlat = LONLAT.columns(&self.records, [&self.options.lon, &self.options.lat]);
         // Longitude and latitude beside a map that is in degrees itself are on the map's own datum.
         let degrees = self.map.space.crs().filter(|crs| crs.is_geographic() && xy.is_none()).cloned();
         let stated = match &self.listing.geometry {
-            Some(crs) => Some(([0, 1], crs.clone().unwrap_or_else(Crs::wgs84))),
+            Some(crs) => Some((GEOMETRY, crs.clone().unwrap_or_else(Crs::wgs84))),
             None => lonlat.map(|columns| (columns, degrees.unwrap_or_else(Crs::wgs84))),
         };
         match (stated, self.map.space.crs(), xy) {
@@ -87,12 +89,6 @@ impl File<'_> {
             }
             (None, _, None) => self.on_sites(indices),
         }
-    }
-
-    /// The two columns that the options name, if this file has them, or else the usual ones.
-    fn pair(&self, usual: Headings, given: [&Option<String>; 2]) -> Option<[usize; 2]> {
-        let column = |axis: usize| self.records.column(given[axis].as_ref()?).ok();
-        column(0).zip(column(1)).map(Into::into).or_else(|| Listing::usual(&self.records, usual))
     }
 
     fn converted(&self, columns: [usize; 2], from: &Crs, to: &Crs) -> Result<Vec<[f64; 2]>, Error> {
@@ -121,7 +117,7 @@ impl File<'_> {
             return self.converted(columns, crs, crs);
         }
         let positions = self.listing.pairs(&self.records, columns, false)?;
-        let far_off = self.map.ground.bounds().low.iter().any(|low| low.abs() > 1e4);
+        let far_off = self.map.ground.bounds().low.iter().any(|low| low.abs() > FAR);
         if far_off && Bounds::around(positions.iter().copied()).could_be_degrees() {
             let cause = format!("its x and y look like degrees, and lie far from {}", self.map.name);
             return Err(self
@@ -133,7 +129,7 @@ impl File<'_> {
     }
 
     fn on_sites(&self, indices: Option<&[usize]>) -> Result<Vec<[f64; 2]>, Error> {
-        match (&self.map.ground, Listing::usual(&self.records, CELL), indices) {
+        match (&self.map.ground, CELL.columns(&self.records, [&None; 2]), indices) {
             (Ground::Grid { lattice, .. }, Some(columns), _) => {
                 let cells = self.listing.pairs(&self.records, columns, false)?;
                 Ok(cells.into_iter().map(|cell| lattice.at(cell.map(|count| count + 0.5))).collect())
@@ -159,12 +155,7 @@ impl File<'_> {
 
     fn groups(&self) -> Option<Vec<u32>> {
         let column = self.records.column(self.options.by.as_ref()?).ok()?;
-        let mut numbers = self.map.groups.as_ref()?.numbers.clone();
-        let group = |record| {
-            let next = numbers.len() as u32;
-            *numbers.entry(names::fold(self.records.text(record, column))).or_insert(next)
-        };
-        Some((0..self.records.height()).map(group).collect())
+        Some(self.map.groups.as_ref()?.sort(&self.records, column).of_point)
     }
 }
 

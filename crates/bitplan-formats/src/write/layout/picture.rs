@@ -1,14 +1,12 @@
 //! A layout as a picture: the ground, the units with their spacing, a scale, and the result against
 //! its bound. The template escapes every text.
 
-use std::fmt::Write;
-
 use askama::Template;
-use bitplan_core::Figure;
+use bitplan_core::{Figure, Outcome};
 
 use super::shade::Shade;
 use super::view::View;
-use super::{Ellipse, Objective, Placement, printable};
+use super::{Ellipse, Objective, Placement, Setting, printable};
 use crate::geo::Ground;
 
 const WIDTH: f64 = 800.0;
@@ -21,7 +19,7 @@ const RIM: f64 = 16.0;
 const ROOM: [f64; 2] = [WIDTH - 2.0 * (MARGIN + RIM), 640.0];
 
 /// The heights of what stands above the map and below it.
-const HEAD: f64 = 92.0;
+const HEAD: f64 = 104.0;
 const FOOT: f64 = 72.0;
 
 /// More points than this are shaded, not drawn one by one.
@@ -30,8 +28,12 @@ const MOST_DOTS: usize = 10_000;
 /// A line of the title has room for this many characters.
 const LONGEST_LINE: usize = 100;
 
-/// The width of a character of the legend, generously.
+/// The width of a character of the legend, generously, and the room for the colour of an entry.
 const CHARACTER: f64 = 7.2;
+const SWATCH: f64 = 36.0;
+
+/// The diameter of a dot that is easy to see.
+const PLAIN_DOT: f64 = 6.0;
 
 const GROUND: &str = "#b5d6a7";
 const POINT: &str = "#a3acb5";
@@ -45,8 +47,8 @@ struct Picture {
     height: f64,
     title: String,
     subtitle: String,
-    /// The length of the bar that shows the value, where that of the bound is the full width.
-    reached: Option<f64>,
+    /// Shown as a bar, which the value fills as far as it reaches the bound.
+    outcome: Option<Outcome>,
     /// The x, y, width and height of the frame around the map.
     frame: [f64; 4],
     /// The ellipses of half the spacing, each as a matrix that makes it of a unit circle.
@@ -72,105 +74,138 @@ enum Marks {
 }
 
 pub(super) fn svg(placement: &Placement) -> String {
-    let (setting, view) = (&placement.setting, View::new(placement, ROOM));
-    let units: Vec<_> = placement.units.iter().map(|unit| unit.position).collect();
-    let ellipses = ellipses(placement);
-    let centre = view.bounds.at([0.5; 2]);
-    let per_unit = setting.space.stride(centre, 90.0).map(|stride| view.along(stride)[0].abs());
-
-    // A dot is smaller than the gap to the next, and on a grid under a rule than a cell.
-    let spacing = ellipses.iter().map(|ellipse| ellipse.along.min(ellipse.across)).reduce(f64::max);
-    let diameter = match (&setting.ground, spacing.zip(per_unit)) {
-        (_, Some((spacing, per_unit))) => (0.3 * spacing * per_unit).clamp(2.5, 12.0),
-        (Ground::Grid { lattice, .. }, None) => (0.7 * view.along(lattice.step)[0].abs()).clamp(2.0, 28.0),
-        (Ground::Points(_), None) => 6.0,
-    };
-    let layer = |colour, meaning, points: &[_], diameter| Layer {
-        colour,
-        meaning,
-        marks: marks(&view, points, diameter),
-    };
-    let ground = match &setting.ground {
-        Ground::Grid { lattice, free } => Layer {
-            colour: GROUND,
-            meaning: "free ground",
-            marks: Marks::Shaded(Shade::of_cells(&view, lattice, free)),
-        },
-        Ground::Points(points) => layer(POINT, "site", points, (0.7 * diameter).max(2.0)),
-    };
-    let standing = [
-        (FIXED, "fixed unit", &setting.fixed, diameter),
-        (UNIT, if units.len() > MOST_DOTS { "units, by density" } else { "unit" }, &units, diameter),
-        (FAULT, "at fault", &placement.faults(), diameter.max(6.0)),
-    ];
-    let standing = standing.into_iter().filter(|(_, _, points, _)| !points.is_empty());
-    let layers: Vec<_> = standing
-        .map(|(colour, meaning, points, diameter)| layer(colour, meaning, points, diameter))
-        .collect();
-
-    let mut halos = Vec::new();
-    for (colour, points) in
-        [(FIXED, &setting.fixed), (UNIT, &units)].into_iter().filter(|(_, points)| points.len() <= MOST_DOTS)
-    {
-        let each = points.iter().flat_map(|&point| ellipses.iter().map(move |ellipse| (point, ellipse)));
-        halos.extend(
-            each.filter_map(|(point, ellipse)| Some((colour, halo(placement, &view, point, ellipse)?))),
-        );
-    }
+    let painter = Painter::new(placement);
+    let (ground, layers) = (painter.ground(), painter.layers());
     let mut x = MARGIN;
     let entry = |layer: &Layer| {
-        let next = x + 36.0 + CHARACTER * layer.meaning.len() as f64;
+        let next = x + SWATCH + CHARACTER * layer.meaning.len() as f64;
         (std::mem::replace(&mut x, next), layer.colour, layer.meaning)
     };
-    let [width, height] = view.size.map(|length| length.round() + 2.0 * RIM);
-    let conflicts = setting.conflicts().map(|[label, text]| format!("{} {text}", label.to_lowercase()));
-    let name = setting.name.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
-    let subtitle = printable(&[name].into_iter().chain(conflicts).collect::<Vec<_>>().join("; "));
+    let [width, height] = painter.view.size.map(|length| length.round() + 2.0 * RIM);
     let picture = Picture {
         height: HEAD + height + FOOT,
         title: placement.headline(),
-        subtitle: format!("{subtitle:.LONGEST_LINE$}"),
-        reached: placement.outcome().map(|outcome| (1.0 - outcome.gap()) * (WIDTH - 2.0 * MARGIN)),
+        subtitle: subtitle(&placement.setting),
+        outcome: placement.outcome(),
         frame: [((WIDTH - width) / 2.0).round(), HEAD, width, height],
         legend: [&ground].into_iter().chain(&layers).map(entry).collect(),
-        scale: per_unit
-            .filter(|length| length.is_normal())
-            .map(|per_unit| scale(per_unit, &setting.space.unit())),
-        halos,
+        scale: painter.per_unit.map(|per_unit| scale(per_unit, &placement.setting.space.unit())),
+        halos: painter.halos(),
         ground,
         layers,
     };
     picture.to_string()
 }
 
-/// The spacings that the units keep: for a spread, the one that they reach.
-fn ellipses(placement: &Placement) -> Vec<Ellipse> {
-    let reached = Ellipse { along: placement.value(), across: placement.value(), bearing: 0.0 };
-    let is_spread = placement.setting.objective == Objective::Spread;
-    if is_spread { vec![reached] } else { placement.setting.spacings.clone() }
+struct Painter<'a> {
+    placement: &'a Placement,
+    view: View,
+    units: Vec<[f64; 2]>,
+    /// The spacings that the units keep: for a spread, the one that they reach.
+    ellipses: Vec<Ellipse>,
+    /// How long one of the map's units is in the middle of the picture.
+    per_unit: Option<f64>,
 }
 
-fn marks(view: &View, points: &[[f64; 2]], diameter: f64) -> Marks {
-    if points.len() > MOST_DOTS {
-        return Marks::Shaded(Shade::of_points(view, points));
+impl<'a> Painter<'a> {
+    fn new(placement: &'a Placement) -> Self {
+        let (setting, view) = (&placement.setting, View::new(placement, ROOM));
+        let reached = Ellipse { along: placement.value(), across: placement.value(), bearing: 0.0 };
+        let is_spread = setting.objective == Objective::Spread;
+        let eastward = setting.space.stride(view.bounds.at([0.5; 2]), 90.0);
+        Self {
+            placement,
+            units: placement.units.iter().map(|unit| unit.position).collect(),
+            ellipses: if is_spread { vec![reached] } else { setting.spacings.clone() },
+            per_unit: eastward.map(|step| view.along(step)[0].abs()).filter(|length| length.is_normal()),
+            view,
+        }
     }
-    let mut path = String::new();
-    for [x, y] in points.iter().map(|&point| view.at(point)).filter(|&place| is_near(place)) {
-        _ = write!(path, "M{x:.1} {y:.1}h0");
+
+    /// The size of a unit's dot: well within the spacing, or under a rule within a cell.
+    fn diameter(&self) -> f64 {
+        let spacing = self.ellipses.iter().map(|ellipse| ellipse.along.min(ellipse.across)).reduce(f64::max);
+        match (&self.placement.setting.ground, spacing.zip(self.per_unit)) {
+            (_, Some((spacing, per_unit))) => (0.3 * spacing * per_unit).clamp(2.5, 12.0),
+            (Ground::Grid { lattice, .. }, _) => {
+                (0.7 * self.view.along(lattice.step)[0].abs()).clamp(2.0, 28.0)
+            }
+            (Ground::Points(_), _) => PLAIN_DOT,
+        }
     }
-    Marks::Dots(diameter, path)
+
+    fn ground(&self) -> Layer {
+        match &self.placement.setting.ground {
+            Ground::Grid { lattice, free } => {
+                let marks = Marks::Shaded(Shade::of_cells(&self.view, lattice, free));
+                Layer { colour: GROUND, meaning: "free ground", marks }
+            }
+            Ground::Points(points) => self.layer(POINT, "site", points, (0.7 * self.diameter()).max(2.0)),
+        }
+    }
+
+    /// What stands on the ground, the most important last.
+    fn layers(&self) -> Vec<Layer> {
+        let layer = |colour, meaning, points: &[_], least: f64| {
+            (!points.is_empty()).then(|| self.layer(colour, meaning, points, self.diameter().max(least)))
+        };
+        let layers = [
+            layer(FIXED, "fixed unit", &self.placement.setting.fixed, 0.0),
+            layer(
+                UNIT,
+                if self.units.len() > MOST_DOTS { "units, by density" } else { "unit" },
+                &self.units,
+                0.0,
+            ),
+            layer(FAULT, "at fault", &self.placement.faults(), PLAIN_DOT),
+        ];
+        layers.into_iter().flatten().collect()
+    }
+
+    fn layer(
+        &self,
+        colour: &'static str,
+        meaning: &'static str,
+        points: &[[f64; 2]],
+        diameter: f64,
+    ) -> Layer {
+        if points.len() > MOST_DOTS {
+            return Layer { colour, meaning, marks: Marks::Shaded(Shade::of_points(&self.view, points)) };
+        }
+        let places = points.iter().map(|&point| self.view.at(point)).filter(|&place| is_near(place));
+        let dots: Vec<_> = places.map(|[x, y]| format!("M{x:.1} {y:.1}h0")).collect();
+        Layer { colour, meaning, marks: Marks::Dots(diameter, dots.concat()) }
+    }
+
+    fn halos(&self) -> Vec<(&'static str, String)> {
+        let mut halos = Vec::new();
+        for (colour, points) in [(FIXED, &self.placement.setting.fixed), (UNIT, &self.units)] {
+            for ellipse in self.ellipses.iter().filter(|_| points.len() <= MOST_DOTS) {
+                halos.extend(points.iter().filter_map(|&point| Some((colour, self.halo(point, ellipse)?))));
+            }
+        }
+        halos
+    }
+
+    /// Half the spacing around a unit, so that two touch when they are exactly far enough apart.
+    /// There is none if the unit's dot would hide it.
+    fn halo(&self, point: [f64; 2], ellipse: &Ellipse) -> Option<String> {
+        let axis = |turn: f64, length: f64| {
+            let stride = self.placement.setting.space.stride(point, ellipse.bearing + turn)?;
+            Some(self.view.along(stride.map(|step| step * length / 2.0))).filter(|&axis| is_near(axis))
+        };
+        let ([a, b], [c, d]) = (axis(0.0, ellipse.along)?, axis(90.0, ellipse.across)?);
+        let [x, y] = Some(self.view.at(point)).filter(|&place| is_near(place))?;
+        let shows = a.hypot(b).max(c.hypot(d)) > self.diameter();
+        shows.then(|| format!("{a:.2} {b:.2} {c:.2} {d:.2} {x:.1} {y:.1}"))
+    }
 }
 
-/// Half the spacing around a unit, so that two touch when they are exactly far enough apart.
-fn halo(placement: &Placement, view: &View, point: [f64; 2], ellipse: &Ellipse) -> Option<String> {
-    let axis = |bearing: f64, length: f64| {
-        let stride = placement.setting.space.stride(point, bearing)?;
-        Some(view.along(stride.map(|step| step * length / 2.0))).filter(|&axis| is_near(axis))
-    };
-    let ([a, b], [c, d]) =
-        (axis(ellipse.bearing, ellipse.along)?, axis(ellipse.bearing + 90.0, ellipse.across)?);
-    let [x, y] = Some(view.at(point)).filter(|&place| is_near(place))?;
-    (a.hypot(b).max(c.hypot(d)) >= 2.0).then(|| format!("{a:.2} {b:.2} {c:.2} {d:.2} {x:.1} {y:.1}"))
+fn subtitle(setting: &Setting) -> String {
+    let name = setting.name.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+    let conflicts = setting.conflicts().map(|[label, text]| format!("{} {text}", label.to_lowercase()));
+    let parts: Vec<_> = [name].into_iter().chain(conflicts).collect();
+    format!("{:.LONGEST_LINE$}", printable(&parts.join("; ")))
 }
 
 /// Whether a place could matter to the picture.
