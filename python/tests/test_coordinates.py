@@ -122,7 +122,7 @@ def test_cells_lie_as_rasterio_has_them(tmp_path: Path, transform: Affine, tags:
     assert [(unit["x"], unit["y"]) for unit in place(raster, "--spacing", TINY)["units"]] == expected
 
 
-TILES = {"tiled": True, "blockxsize": 16, "blockysize": 16}
+TILES: dict[str, Any] = {"tiled": True, "blockxsize": 16, "blockysize": 16}
 KINDS = [
     *(
         (kind, {})

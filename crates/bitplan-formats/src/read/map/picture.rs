@@ -77,3 +77,34 @@ impl Band for Picture {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use png::{BitDepth, ColorType, Encoder};
+
+    use super::*;
+
+    /// The samples of one row of three pixels, with -1 for nodata.
+    fn samples(colour: ColorType, depth: BitDepth, data: &[u8], band: Option<usize>) -> Vec<f64> {
+        let mut bytes = Vec::new();
+        let mut encoder = Encoder::new(&mut bytes, 3, 1);
+        encoder.set_color(colour);
+        encoder.set_depth(depth);
+        if colour == ColorType::Indexed {
+            encoder.set_palette(&[255, 255, 255, 0, 0, 0][..]);
+        }
+        encoder.write_header().unwrap().write_image_data(data).unwrap();
+        let (raster, mut found) = (read(&Input::new("p", bytes), band, &Budget::default()).unwrap(), vec![]);
+        raster.scan(|chunk| found.extend(chunk.iter().map(|sample| sample.max(-1.0)))).unwrap();
+        found
+    }
+
+    #[test]
+    fn white_is_255_in_every_kind_of_picture() {
+        let rgba = [255, 255, 255, 255, 255, 0, 0, 255, 255, 255, 255, 0];
+        assert_eq!(samples(ColorType::Rgba, BitDepth::Eight, &rgba, None), [255.0, 76.0, -1.0]);
+        assert_eq!(samples(ColorType::Rgba, BitDepth::Eight, &rgba, Some(2)), [255.0, 0.0, -1.0]);
+        assert_eq!(samples(ColorType::Grayscale, BitDepth::One, &[0b1010_0000], None), [255.0, 0.0, 255.0]);
+        assert_eq!(samples(ColorType::Indexed, BitDepth::Eight, &[0, 1, 1], None), [255.0, 0.0, 0.0]);
+    }
+}
