@@ -31,6 +31,19 @@ fn files_as_people_save_them_give_the_same_answers() {
 }
 
 #[test]
+fn sizes_past_the_contest_work() {
+    let one_hot = |object| format!("{}1{}\n", "0".repeat(object), "0".repeat(199 - object));
+    assert_eq!(
+        judge(&["questions"], format!("200 200\n{}", (0..200).map(one_hot).collect::<String>())).1,
+        "199\n"
+    );
+    assert_eq!(
+        judge(&["artillery"], format!("3 300\n{}", format!("{}\n", "P".repeat(300)).repeat(3))).1,
+        "300\n"
+    );
+}
+
+#[test]
 fn bad_input_names_line_and_cause_and_prints_no_number() {
     for (problem, input, message) in [
         ("questions", "1 1\n0\n3 2\n101\n01\n", "line 5: this row has 2 cells, but the header promises 3"),
@@ -48,4 +61,11 @@ fn bad_input_names_line_and_cause_and_prints_no_number() {
         assert_eq!((status, out.as_str()), (2, ""), "{input:?}");
         assert!(error.contains("standard input") && error.contains(message), "{error}");
     }
+}
+
+#[test]
+fn show_adds_the_plan_or_the_layout() {
+    assert_eq!(judge(&["artillery", "--show"], "2 4\nPHHP\nHPHH\n").1, "3\n*HH*\nH*HH\n");
+    let (_, shown, _) = judge(&["questions", "--show"], "2 2\n10\n11\n");
+    assert!(shown.starts_with("1\n") && shown.contains("feature 2") && shown.contains("11"), "{shown}");
 }

@@ -3,8 +3,9 @@
 //! A file is read to its end before anything is solved, so a fault in it lets no number out.
 
 use bitplan_ask::YesNo;
-use bitplan_core::{Budget, Status};
-use bitplan_formats::{Input, read};
+use bitplan_core::{Budget, Outcome, Status};
+use bitplan_formats::{Input, read, write};
+use bitplan_place::{Layout, Problem, Sites};
 
 use crate::Error;
 
@@ -29,9 +30,11 @@ pub struct Verdict {
 pub fn questions(input: &Input, show: bool, budget: &Budget) -> Result<Vec<Verdict>, Error> {
     let tables = read::judge::questions(input)?;
     let verdict = |table: YesNo| {
-        let _ = show;
-        let value = table.least_questions(budget).map_err(|e| Error::Stopped(e.to_string()))?;
-        Ok(Verdict { value: value.into(), shown: None })
+        if !show {
+            return Ok(Verdict { value: table.least_questions(budget)?.into(), shown: None });
+        }
+        let solution = bitplan_ask::solve(&table.to_table(), &Default::default(), budget)?;
+        Ok(Verdict { value: proved(solution.outcome)?, shown: Some(write::plan::indented(&solution.plan)) })
     };
     budget.map(tables, verdict).into_iter().collect()
 }
@@ -47,16 +50,19 @@ pub fn questions(input: &Input, show: bool, budget: &Budget) -> Result<Vec<Verdi
 /// ```
 pub fn artillery(input: &Input, show: bool, budget: &Budget) -> Result<Vec<Verdict>, Error> {
     let problems = read::judge::artillery(input)?;
-    let _ = show;
-    let verdict = |layout: Result<bitplan_place::Layout, bitplan_place::Error>| {
-        let layout = layout.map_err(|e| Error::Stopped(e.to_string()))?;
-        Ok(Verdict { value: proved(layout.outcome)?, shown: None })
+    let verdict = |(problem, layout): (&Problem, Result<Layout, _>)| {
+        let layout = layout?;
+        let shown = match &problem.sites {
+            Sites::Grid(grid) if show => Some(write::artillery(grid, &layout)),
+            _ => None,
+        };
+        Ok(Verdict { value: proved(layout.outcome)?, shown })
     };
-    bitplan_place::solve_all(&problems, budget).into_iter().map(verdict).collect()
+    problems.iter().zip(bitplan_place::solve_all(&problems, budget)).map(verdict).collect()
 }
 
 /// A contest answer has no room for a gap.
-fn proved(outcome: bitplan_core::Outcome) -> Result<u64, Error> {
+fn proved(outcome: Outcome) -> Result<u64, Error> {
     match outcome.status() {
         Status::Optimal => Ok(outcome.value as u64),
         Status::Feasible => {

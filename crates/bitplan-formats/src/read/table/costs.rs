@@ -1,13 +1,12 @@
 //! What the questions cost: a sheet of two columns, question and cost, with or without a header.
 
 use super::{Reading, build};
+use crate::Error;
 use crate::read::names::Index;
 use crate::read::sheet::{NumberError, Sheet};
-use crate::{Error, Input};
 
-/// Sets the costs that `input` gives. One for a column that was left out does no harm.
-pub fn apply(input: &Input, reading: &mut Reading) -> Result<(), Error> {
-    let sheet = Sheet::read(input, None)?;
+/// Sets the costs that `sheet` gives. One for a column that was left out does no harm.
+pub fn apply(sheet: &Sheet, reading: &mut Reading) -> Result<(), Error> {
     let questions = Index::of_questions(reading.table.columns.iter().map(|column| &column.question));
     let left_out = Index::new("column", reading.account.left_out.iter().map(|column| &*column.name));
     let notation = sheet.notation((0..sheet.height()).filter_map(|row| sheet.row(row).last()));

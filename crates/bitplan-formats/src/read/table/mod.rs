@@ -92,9 +92,14 @@ pub fn read(source: TableSource, options: &TableOptions, budget: &Budget) -> Res
             reading
         }
     };
-    if let Some(path) = &options.costs {
-        costs::apply(&Input::open(path)?, &mut reading)?;
-        reading.inputs.push(path.clone());
+    match &options.costs {
+        Some(TableSource::Sheet(sheet)) => costs::apply(sheet, &mut reading)?,
+        Some(TableSource::Input(input)) => costs::apply(&Sheet::read(input, None)?, &mut reading)?,
+        Some(TableSource::Path(path)) => {
+            costs::apply(&Sheet::read(&Input::open(path)?, None)?, &mut reading)?;
+            reading.inputs.push(path.clone());
+        }
+        None => {}
     }
     if let Some(percent) = options.tolerance {
         widen(&mut reading, percent)?;

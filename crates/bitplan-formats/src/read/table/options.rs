@@ -1,6 +1,8 @@
 //! The options that say how to read a table.
 
-use std::path::PathBuf;
+use clap::builder::{PathBufValueParser, TypedValueParser};
+
+use super::TableSource;
 
 /// How to read a table. The default suits a sheet with names first and a question in each other column.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -25,8 +27,8 @@ pub struct TableOptions {
     #[arg(long, value_name = "COLUMN")]
     pub weight: Option<String>,
     /// What the questions cost, in two columns: question, cost [default: 1 each]
-    #[arg(long, value_name = "FILE")]
-    pub costs: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().map(TableSource::Path))]
+    pub costs: Option<TableSource>,
     /// Do not take costs from DELTA's reliabilities
     #[arg(long)]
     pub equal_costs: bool,
