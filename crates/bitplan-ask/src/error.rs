@@ -21,14 +21,17 @@ pub enum Error {
     },
     /// These objects alone need more questions than the cap allows.
     #[error(
-        "no plan exists: it takes more than {max_questions} question{} to tell apart {}; \
+        "no plan exists: it takes more than {max_questions} question{} to tell apart {}{}; \
          allow more questions, or add a question that separates them",
         if *.max_questions == 1 { "" } else { "s" },
-        list(.objects)
+        list(.objects),
+        if *.pinned { ", with that first question" } else { "" }
     )]
     TooFewQuestions {
         /// The cap.
         max_questions: u32,
+        /// Whether the opening was pinned, which may be part of the reason.
+        pinned: bool,
         /// The objects that are the reason.
         objects: Vec<String>,
     },

@@ -1,14 +1,26 @@
 //! From a [`Table`] of objects and questions to the [`Plan`] that identifies any object in the
 //! fewest or cheapest questions. No files and no terminal.
 
+mod blame;
 mod check;
+mod compile;
+mod draft;
 mod error;
+mod matrix;
 mod options;
+mod pieces;
 mod plan;
+mod planner;
+mod policy;
 mod rules;
+mod search;
 mod solve;
 mod table;
+#[cfg(test)]
+mod tests;
+mod tuning;
 mod walk;
+mod wording;
 mod yes_no;
 
 pub use check::{Audit, Breach, Fault, Note, check};

@@ -1,9 +1,14 @@
 //! The rules of the game, read straight from the table: the ways in which a column may be asked,
-//! where each row goes then, and which rows are separable. All else in the engine is derived from here.
+//! and where each row goes then. All else in the engine is derived from here.
 
 use std::collections::BTreeSet;
 
+use bitplan_core::Scale;
+
 use crate::{Answer, Cell, Inapplicable, Options, Table, Value};
+
+/// The dearest question costs at most this many units, so sums along any path are exact in an `f64`.
+const MOST_UNITS: u64 = 1 << 38;
 
 /// One way to ask a column.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,10 +30,18 @@ pub(crate) enum Cut {
     Threshold { low: f64, inapplicable_lead: u8 },
 }
 
+impl Split {
+    pub fn threshold(self) -> Option<f64> {
+        if let Cut::Threshold { low, .. } = self.cut { Some(low) } else { None }
+    }
+}
+
 /// A table with its options.
 pub(crate) struct Rules<'a> {
     pub table: &'a Table,
     pub options: &'a Options,
+    /// The unit of costs.
+    pub scale: Scale,
     /// For each column, the cells that some row has, ascending.
     used_cells: Vec<Vec<u32>>,
     /// For each column, the answers that some row may give when there is no threshold, ascending.
@@ -37,7 +50,8 @@ pub(crate) struct Rules<'a> {
 
 impl<'a> Rules<'a> {
     pub fn new(table: &'a Table, options: &'a Options) -> Self {
-        let mut rules = Self { table, options, used_cells: Vec::new(), answers: Vec::new() };
+        let scale = Scale::fit(table.columns.iter().map(|column| column.question.cost), MOST_UNITS);
+        let mut rules = Self { table, options, scale, used_cells: Vec::new(), answers: Vec::new() };
         for column in &table.columns {
             let mut used = vec![false; column.cells.len()];
             column.cell_of_row.iter().for_each(|&cell| used[cell as usize] = true);
@@ -53,12 +67,26 @@ impl<'a> Rules<'a> {
         rules
     }
 
+    /// In whole units, rounded down so that bounds stay true.
     pub fn cost(&self, split: Split) -> f64 {
-        self.table.columns[split.column as usize].question.cost
+        self.scale.down(self.table.columns[split.column as usize].question.cost) as f64
     }
 
     pub fn cell(&self, column: u32, row: u32) -> &'a Cell {
         self.table.columns[column as usize].cell(row as usize)
+    }
+
+    /// The objects of some rows, ascending, each once.
+    pub fn objects(&self, rows: impl Iterator<Item = u32>) -> Vec<u32> {
+        let mut objects: Vec<u32> = rows.map(|row| self.table.rows[row as usize].object).collect();
+        objects.sort_unstable();
+        objects.dedup();
+        objects.shrink_to_fit();
+        objects
+    }
+
+    pub fn names(&self, rows: impl Iterator<Item = u32>) -> Vec<String> {
+        self.objects(rows).into_iter().map(|object| self.table.objects[object as usize].clone()).collect()
     }
 
     pub fn skips(&self) -> bool {
@@ -70,7 +98,8 @@ impl<'a> Rules<'a> {
         !self.skips() && self.answers[column as usize].last() == Some(&Answer::Inapplicable)
     }
 
-    fn may_not_apply(&self, column: u32, cell: &Cell) -> bool {
+    /// Whether a cell may answer "does not apply".
+    pub fn may_not_apply(&self, column: u32, cell: &Cell) -> bool {
         cell.inapplicable || (matches!(cell.value, Some(Value::Unknown)) && self.answers_inapplicable(column))
     }
 
@@ -120,6 +149,16 @@ impl<'a> Rules<'a> {
         }
     }
 
+    /// The share of a row's weight that goes down a lead: each of its answers takes as much.
+    pub fn share(&self, split: Split, row: u32, lead: usize) -> f64 {
+        let (mut here, mut all) = (0.0, 0.0);
+        self.each_answer(split, self.cell(split.column, row), |answer| {
+            here += f64::from(self.lead(split, answer) == lead);
+            all += 1.0;
+        });
+        here / all
+    }
+
     /// The ways to ask a column that can be of use to `rows`, or to some of them. Thresholds ascend.
     pub fn splits(&self, column: u32, rows: &[u32]) -> Vec<Split> {
         let answers = self.answers[column as usize].len();
@@ -161,20 +200,6 @@ impl<'a> Rules<'a> {
         let at = |low| leads.clone().map(move |inapplicable_lead| Cut::Threshold { low, inapplicable_lead });
         let own_step = (inapplicable && self.options.binary).then_some(Cut::Each);
         own_step.into_iter().chain(ends.into_iter().flat_map(at)).collect()
-    }
-
-    /// Whether some question has no answer in common for two rows, whatever their objects.
-    pub fn separable(&self, a: u32, b: u32) -> bool {
-        (0..self.table.columns.len() as u32).any(|column| {
-            let (a, b) = (self.cell(column, a), self.cell(column, b));
-            let values_apart = match (&a.value, &b.value) {
-                (Some(Value::Answers(a)), Some(Value::Answers(b))) => a.iter().all(|one| !b.contains(one)),
-                (Some(Value::Range(a, a_high)), Some(Value::Range(b, b_high))) => a_high < b || b_high < a,
-                (a, b) => a.is_none() || b.is_none(),
-            };
-            let (a, b) = (self.may_not_apply(column, a), self.may_not_apply(column, b));
-            values_apart && !if self.skips() { a || b } else { a && b }
-        })
     }
 }
 

@@ -1,137 +1,186 @@
-//! A plain memoised search over lists of rows.
-
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+//! From a table to a checked plan: a greedy one at once, then better plans and a rising bound.
 
 use bitplan_core::{Budget, Outcome};
 
-use crate::rules::{Cut, Rules, Split};
-use crate::{Answer, Error, Fault, Lead, Node, Objective, Options, Plan, Solution, Table, check};
+use crate::compile::{Compiled, Part};
+use crate::draft::Draft;
+use crate::planner::{Goal, Planner};
+use crate::rules::Rules;
+use crate::tuning::Tuning;
+use crate::{Error, Fault, Objective, Options, Plan, Solution, Table, blame, check, pieces, policy};
 
-type Shares = Vec<(u32, u64)>;
+/// A plan for so many rows and nodes together takes long enough to check that this is done when it is
+/// found, and not after the budget has ended.
+const SLOW_TO_CHECK: usize = 1 << 16;
 
 /// Finds the best plan that the budget allows, with a proven bound. The plan has passed [`check`].
+///
+/// ```
+/// use bitplan_ask::{Objective, Options, YesNo, solve};
+/// use bitplan_core::{Budget, Status};
+///
+/// let table = YesNo::new(3, vec![0b000, 0b001, 0b010, 0b100])?.to_table();
+/// let options = Options { objective: Objective::Average, ..Options::default() };
+/// let solution = solve(&table, &options, &Budget::default())?;
+/// assert_eq!((solution.outcome.status(), solution.outcome.value), (Status::Optimal, 2.25));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Panics
+///
+/// If an index in `table` or `options` is out of range.
 pub fn solve(table: &Table, options: &Options, budget: &Budget) -> Result<Solution, Error> {
+    solve_tuned(table, options, budget, &Tuning::USUAL)
+}
+
+pub(crate) fn solve_tuned(
+    table: &Table,
+    options: &Options,
+    budget: &Budget,
+    tuning: &Tuning,
+) -> Result<Solution, Error> {
     let rules = Rules::new(table, options);
-    let weight =
-        |row: &crate::Row| if options.objective == Objective::Worst { 0 } else { row.weight.to_bits() };
-    let all: Shares = (0..).zip(table.rows.iter().map(weight)).collect();
-    let brief = budget.clone().with_time(std::time::Duration::from_secs(1));
-    let mut search = Search { rules, memo: HashMap::new(), budget: brief, exact: true };
-    let room = options.max_questions.unwrap_or(u32::MAX);
-    if search.best(&all, room, options.first).0.is_infinite() {
-        let objects = table.objects.clone();
-        return Err(match (search.exact, options.max_questions, options.first) {
-            (false, ..) => Error::Stopped,
-            (_, Some(max_questions), _) => Error::TooFewQuestions { max_questions, objects },
-            (_, _, Some(first)) => Error::UnusableFirst {
-                question: table.columns[first].question.name.clone(),
-                objects: Vec::new(),
-            },
-            _ => Error::NothingApplies { objects },
-        });
+    let heaviest = table.rows.iter().map(|row| row.weight).fold(f64::MIN_POSITIVE, f64::max);
+    let weights = table.rows.iter().map(|row| row.weight / heaviest).collect();
+    let part = Part { rows: (0..table.rows.len() as u32).collect(), weights, first: options.first };
+    let compiled = Compiled::new(&rules, &part, tuning.most_cells, budget)?;
+    let cap = options.max_questions.unwrap_or(u32::MAX);
+    let goal = Goal { compiled: &compiled, objective: options.objective, cap, budget, tuning };
+    // Thinned splits can give a plan, but no proof that there is none.
+    if !compiled.complete && blame::check_opening(&compiled).is_ok() {
+        let draft = pieces::plan(goal, 0, f64::INFINITY)?;
+        if draft.depth <= cap {
+            return refine(goal, draft);
+        }
     }
-    let mut nodes = Vec::new();
-    search.write(&all, room, &mut nodes);
+    let compiled =
+        if compiled.complete { compiled } else { Compiled::new(&rules, &part, usize::MAX, budget)? };
+    let goal = Goal { compiled: &compiled, objective: options.objective, cap, budget, tuning };
+    refine(goal, first_plan(goal)?)
+}
+
+/// Any plan that meets the options.
+fn first_plan(goal: Goal) -> Result<Draft, Error> {
+    blame::check_opening(goal.compiled)?;
+    let greedy = policy::greedy(goal)?;
+    if greedy.depth <= goal.cap {
+        return Ok(greedy);
+    }
+    let mut planner = Planner::new(Goal { objective: Objective::Worst, ..goal }, None);
+    while planner.best.is_none() && planner.is_open() {
+        planner.prove()?;
+        if planner.best.is_none() {
+            planner.improve()?;
+        }
+        planner.next_round();
+    }
+    match planner.best {
+        Some(draft) => Ok(draft),
+        None if planner.lower.is_infinite() => Err(blame::too_few_questions(goal)),
+        None => Err(Error::Stopped),
+    }
+}
+
+/// Works on a plan and its bound until they meet or the budget ends.
+fn refine(goal: Goal, first: Draft) -> Result<Solution, Error> {
+    let Goal { compiled, objective, budget, tuning, .. } = goal;
+    let sample_part = (objective == Objective::Worst && !compiled.complete).then(|| sample(goal));
+    let sample =
+        sample_part.as_ref().and_then(|part| Compiled::new(compiled.rules, part, usize::MAX, budget).ok());
+    let mut sampler = sample.as_ref().and_then(|compiled| {
+        let goal = Goal { compiled, cap: u32::MAX, ..goal };
+        Some(Planner::new(goal, Some(policy::greedy(goal).ok()?)))
+    });
+    let by_pieces =
+        !compiled.complete || (objective == Objective::Average && compiled.matrix.len() > tuning.most_rows);
+
+    let mut planner = Planner::new(goal, Some(first));
+    let mut checked: Option<(f64, Solution)> = None;
+    let mut going = true;
+    for half_round in 0.. {
+        budget.report(Outcome {
+            value: real(goal, planner.upper()),
+            bound: real(goal, planner.lower.min(planner.upper())),
+        });
+        going &= planner.is_open();
+        let best = planner.best.as_ref().expect("a planner never drops its plan");
+        let slow = best.nodes.len() + compiled.part.rows.len() >= SLOW_TO_CHECK;
+        if slow && checked.as_ref().is_none_or(|checked| checked.0 != planner.upper()) {
+            checked = Some((planner.upper(), checked_solution(goal, best.clone())?));
+        }
+        if !going {
+            if objective == Objective::Worst && !slow && compiled.complete {
+                planner.polish();
+            }
+            break;
+        }
+        going = match (half_round % 2, &mut sampler) {
+            (0, Some(sampler)) => {
+                sampler.round = planner.round;
+                let proved = sampler.prove();
+                planner.lower = planner.lower.max(sampler.lower);
+                proved
+            }
+            (0, None) if compiled.complete => planner.prove(),
+            (0, None) => Ok(()),
+            _ if by_pieces => pieces::improve(goal, &mut planner),
+            _ => planner.improve(),
+        }
+        .is_ok();
+        if half_round % 2 == 1 {
+            planner.next_round();
+        }
+    }
+
+    let (upper, lower, proved) = (planner.upper(), planner.lower, planner.is_proved());
+    let mut solution = match checked.filter(|checked| checked.0 == upper) {
+        Some(checked) => checked.1,
+        None => checked_solution(goal, planner.best.expect("a planner never drops its plan"))?,
+    };
+    let value = solution.outcome.value;
+    solution.outcome.bound =
+        if proved && compiled.rules.scale.is_exact() { value } else { real(goal, lower).min(value) };
+    Ok(solution)
+}
+
+/// Some rows, few enough to need no thinning. Their worst case bounds the table's.
+fn sample(goal: Goal) -> Part {
+    let Goal { compiled, tuning, budget, .. } = goal;
+    let len = (tuning.most_cells / 8 / compiled.rules.table.columns.len()).isqrt();
+    let rows =
+        fastrand::Rng::with_seed(budget.seed()).choose_multiple(compiled.part.rows.iter().copied(), len);
+    Part { weights: vec![1.0; rows.len()], rows, first: None }
+}
+
+/// A value of the search in the table's own terms.
+fn real(goal: Goal, value: f64) -> f64 {
+    let scale = goal.compiled.rules.scale;
+    match goal.objective {
+        Objective::Worst => scale.real(value as u64),
+        Objective::Average if value > 0.0 => {
+            value * scale.real(1) / goal.compiled.part.weights.iter().sum::<f64>()
+        }
+        Objective::Average => 0.0,
+    }
+}
+
+/// The plan with the checker's figures, and as yet no bound.
+fn checked_solution(goal: Goal, draft: Draft) -> Result<Solution, Error> {
+    let Rules { table, options, .. } = goal.compiled.rules;
     let questions = table.columns.iter().map(|column| column.question.clone()).collect();
-    let plan = Plan { questions, objects: table.objects.clone(), nodes };
+    let plan = Plan { questions, objects: table.objects.clone(), nodes: draft.nodes };
     let mut audit = check(table, options, &plan)?;
     if let Some(note) = audit.notes.pop() {
         return Err(Fault::OutsideTheRules(note).into());
     }
-    let value = if options.objective == Objective::Worst { audit.score.worst } else { audit.score.average };
-    let outcome = Outcome { value, bound: if search.exact { value } else { 0.0 } };
-    Ok(Solution { plan, objective: options.objective, outcome, score: audit.score })
-}
-
-struct Search<'a> {
-    rules: Rules<'a>,
-    memo: HashMap<(Shares, u32), (f64, Option<Split>)>,
-    budget: Budget,
-    exact: bool,
-}
-
-fn less(room: u32) -> u32 {
-    if room == u32::MAX { room } else { room - 1 }
-}
-
-impl Search<'_> {
-    fn leads(&self, split: Split, shares: &Shares) -> Vec<(BTreeSet<Answer>, Shares)> {
-        let mut leads: BTreeMap<usize, (BTreeSet<Answer>, BTreeMap<u32, f64>)> = BTreeMap::new();
-        for &(row, weight) in shares {
-            let mut answers = Vec::new();
-            self.rules.each_answer(split, self.rules.cell(split.column, row), |answer| answers.push(answer));
-            for &answer in &answers {
-                let lead = leads.entry(self.rules.lead(split, answer)).or_default();
-                lead.0.insert(answer);
-                *lead.1.entry(row).or_default() += f64::from_bits(weight) / answers.len() as f64;
-            }
-        }
-        let bits = |rows: BTreeMap<u32, f64>| rows.into_iter().map(|(row, w)| (row, w.to_bits())).collect();
-        leads.into_values().map(|(answers, rows)| (answers, bits(rows))).collect()
-    }
-
-    fn best(&mut self, shares: &Shares, room: u32, first: Option<usize>) -> (f64, Option<Split>) {
-        if let Some(&known) = self.memo.get(&(shares.clone(), room)) {
-            return known;
-        }
-        let (rules, table) = (&self.rules, self.rules.table);
-        let rows: Vec<u32> = shares.iter().map(|share| share.0).collect();
-        let object = |row: u32| table.rows[row as usize].object;
-        let open =
-            rows.iter().any(|&a| rows.iter().any(|&b| object(a) != object(b) && rules.separable(a, b)));
-        let mut best = (if open { f64::INFINITY } else { 0.0 }, None);
-        let columns =
-            (0..table.columns.len()).filter(|&at| open && room > 0 && first.is_none_or(|f| f == at));
-        let mut splits: Vec<_> = columns
-            .flat_map(|column| rules.splits(column as u32, &rows))
-            .filter(|&split| rows.iter().all(|&row| !rules.blocks(split, rules.cell(split.column, row))))
-            .map(|split| (split, self.leads(split, shares)))
-            .filter(|(_, leads)| leads.iter().all(|lead| lead.1.len() < rows.len()))
-            .collect();
-        splits.sort_by_key(|(_, leads)| leads.iter().map(|lead| lead.1.len()).max());
-        for (split, leads) in splits {
-            let below: Vec<f64> = leads.iter().map(|lead| self.best(&lead.1, less(room), None).0).collect();
-            let cost = self.rules.cost(split);
-            let value = match self.rules.options.objective {
-                Objective::Worst => cost + below.into_iter().fold(0.0, f64::max),
-                Objective::Average => {
-                    cost * shares.iter().map(|share| f64::from_bits(share.1)).sum::<f64>()
-                        + below.iter().sum::<f64>()
-                }
-            };
-            if value < best.0 {
-                best = (value, Some(split));
-            }
-            if self.budget.exhausted() {
-                self.exact = false;
-                break;
-            }
-        }
-        self.memo.insert((shares.clone(), room), best);
-        best
-    }
-
-    fn write(&mut self, shares: &Shares, room: u32, nodes: &mut Vec<Node>) -> usize {
-        let at = nodes.len();
-        let objects: BTreeSet<u32> =
-            shares.iter().map(|share| self.rules.table.rows[share.0 as usize].object).collect();
-        nodes.push(Node::End(objects.into_iter().collect()));
-        if let Some(split) = self.best(shares, room, None).1 {
-            let mut merged: Vec<(BTreeSet<Answer>, Shares)> = Vec::new();
-            for lead in self.leads(split, shares) {
-                match merged.iter_mut().find(|other| other.1 == lead.1) {
-                    Some(other) => other.0.extend(lead.0),
-                    None => merged.push(lead),
-                }
-            }
-            let mut lead = |(answers, rows): (BTreeSet<Answer>, Shares)| Lead {
-                answers: answers.into_iter().collect(),
-                next: self.write(&rows, less(room), nodes),
-            };
-            let leads = merged.into_iter().map(&mut lead).collect();
-            let threshold = if let Cut::Threshold { low, .. } = split.cut { Some(low) } else { None };
-            nodes[at] = Node::Ask { question: split.column, threshold, leads };
-        }
-        at
-    }
+    let value = match goal.objective {
+        Objective::Worst => audit.score.worst,
+        Objective::Average => audit.score.average,
+    };
+    Ok(Solution {
+        plan,
+        objective: goal.objective,
+        outcome: Outcome { value, bound: 0.0 },
+        score: audit.score,
+    })
 }

@@ -1,8 +1,17 @@
 //! The cheap way in, for tables of yes/no answers in which every row is an object of its own.
 
-use bitplan_core::Budget;
+use bitplan_core::{Budget, Status};
 
+use crate::matrix::bits::low_bits;
+use crate::matrix::{Labels, Layout, Matrix, Prices, Room, Rows};
+use crate::search::{EXACT, Effort, Memo, Shared, Worst};
 use crate::{Column, Error, Question, Row, Table, Value};
+
+/// A table that takes more work than this is worth the set-up of [`solve`](crate::solve), with its threads.
+const QUICK: u64 = 1 << 22;
+
+/// A search this quick gains from the memo only where a set took this much work.
+const WORTH_KEEPING: u64 = 1 << 14;
 
 /// Distinct objects, each a string of bits.
 ///
@@ -50,7 +59,39 @@ impl YesNo {
     /// The least number of questions that identifies any object: proved, or else [`Error::Stopped`].
     /// No plan is built; [`solve`](crate::solve) gives one for [`to_table`](Self::to_table).
     pub fn least_questions(&self, budget: &Budget) -> Result<u32, Error> {
-        Ok(crate::solve(&self.to_table(), &Default::default(), budget)?.outcome.value as u32)
+        let matrix = self.matrix();
+        let (rows, memo) = (Rows::all(matrix.len()), Memo::new(budget, matrix.bytes()));
+        let shared = Shared { matrix: &matrix, memo: &memo, claims: None, worth_keeping: WORTH_KEEPING };
+        let mut search = Worst::new(shared, Effort::new(budget, QUICK));
+        let mut lower = matrix.len().next_power_of_two().ilog2();
+        let mut upper = self.questions.min(matrix.len().saturating_sub(1)) as u32;
+        while lower < upper {
+            let middle = lower + (upper - lower) / 3;
+            match search.fit(&rows, Room { cost: middle.into(), ..Room::ANY }, EXACT) {
+                Ok(Some(found)) => upper = found.value as u32,
+                Ok(None) => lower = middle + 1,
+                Err(_) => return self.least_questions_at_length(budget),
+            }
+        }
+        Ok(upper)
+    }
+
+    fn least_questions_at_length(&self, budget: &Budget) -> Result<u32, Error> {
+        let outcome = crate::solve(&self.to_table(), &Default::default(), budget)?.outcome;
+        (outcome.status() == Status::Optimal).then_some(outcome.value as u32).ok_or(Error::Stopped)
+    }
+
+    fn matrix(&self) -> Matrix {
+        let layout = Layout::new(&vec![2; self.questions], false);
+        let prices = Prices::new(layout.end(), layout.splits().map(|split| (split, 1.0, 2)));
+        let words = Self::words_per_row(self.questions);
+        let mut by_row = vec![0; self.rows.len() / words * layout.planes];
+        for (at, group) in layout.groups.iter().enumerate() {
+            for (leads, row) in by_row.chunks_exact_mut(layout.planes).zip(self.rows.chunks_exact(words)) {
+                leads[2 * at..][..2].copy_from_slice(&[row[at] ^ low_bits(group.len), row[at]]);
+            }
+        }
+        Matrix::new(layout, prices, Labels { singles: self.rows.len() / words, ..Labels::default() }, by_row)
     }
 
     /// The same as a general table. Objects are named by their bits, and questions "feature 1" and so on.

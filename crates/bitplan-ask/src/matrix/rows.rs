@@ -1,0 +1,57 @@
+//! Sets of rows. Only the words that hold a row are kept, so a small set is cheap in any table.
+
+use super::bits::{low_bits, ones};
+
+/// 64 rows of a set, at least one of them present.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Word {
+    pub at: usize,
+    pub bits: u64,
+}
+
+/// A set of a matrix's rows, in ascending order.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Rows(Vec<Word>);
+
+impl Rows {
+    /// The rows below `len`.
+    pub fn all(len: usize) -> Self {
+        Self((0..len.div_ceil(64)).map(|at| Word { at, bits: low_bits(len - at * 64) }).collect())
+    }
+
+    #[inline(always)]
+    pub fn words(&self) -> &[Word] {
+        &self.0
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|word| word.bits.count_ones() as usize).sum()
+    }
+
+    #[inline(always)]
+    pub fn iter(&self) -> impl Iterator<Item = usize> + Clone {
+        self.0.iter().flat_map(|word| ones(word.bits).map(move |bit| word.at * 64 + bit))
+    }
+
+    /// The first row and the last.
+    #[inline(always)]
+    pub fn ends(&self) -> Option<(usize, usize)> {
+        let (first, last) = (self.0.first()?, self.0.last()?);
+        let highest = 63 - last.bits.leading_zeros() as usize;
+        Some((first.at * 64 + first.bits.trailing_zeros() as usize, last.at * 64 + highest))
+    }
+
+    /// Becomes the rows of `from` that are also in the words that `keep` gives.
+    #[inline(always)]
+    pub fn select(&mut self, from: &Self, keep: impl Fn(usize) -> u64) {
+        self.0.resize(from.0.len(), Word::default());
+        let mut len = 0;
+        for word in &from.0 {
+            let bits = word.bits & keep(word.at);
+            self.0[len] = Word { at: word.at, bits };
+            len += usize::from(bits != 0);
+        }
+        self.0.truncate(len);
+    }
+}

@@ -1,0 +1,91 @@
+//! Plans for tables too large to search whole: a greedy trunk, and below it small pieces that are
+//! compiled and searched one by one. A piece has its own thresholds, so the trunk may do with few.
+
+use crate::compile::{Compiled, Part};
+use crate::draft::{Arrival, Draft};
+use crate::matrix::{Rows, Tally};
+use crate::planner::{Goal, Planner};
+use crate::tuning::Tuning;
+use crate::{Error, Objective, policy};
+
+/// With less work than this, writing the plan out again would take longer than improving it.
+const LEAST_WORK_PER_ROW: u64 = 1 << 13;
+
+/// Writes a plan, with about `work_per_row` spent on each piece. For the worst case, only pieces
+/// whose paths cost `to_beat` or more are worked on. The plan may be over the cap.
+pub(crate) fn plan(goal: Goal, work_per_row: u64, to_beat: f64) -> Result<Draft, Error> {
+    let (compiled, matrix) = (goal.compiled, &goal.compiled.matrix);
+    let (mut pieces, mut tally) = (Vec::new(), Tally::default());
+    let mut draft = Draft::write(compiled, false, goal.budget, |rows, arrival| {
+        let large = rows.len() > goal.tuning.piece_rows || rows.len() == matrix.len();
+        let split = if large && matrix.rivals(rows).is_some() {
+            policy::likeliest(matrix, rows, &mut tally)
+        } else {
+            None
+        };
+        if split.is_none() {
+            pieces.push((part(compiled, rows, arrival), Arrival { weights: Vec::new(), ..*arrival }));
+        }
+        Ok(split)
+    })?;
+    let solve = |(part, arrival): (Part, Arrival)| {
+        let cap = arrival.room_left(goal.room()).questions;
+        (piece(Goal { cap, ..goal }, &part, work_per_row, to_beat - arrival.cost), arrival)
+    };
+    pieces.retain(|(part, _)| compiled.rules.objects(part.rows.iter().copied()).len() > 1);
+    for (piece, arrival) in goal.budget.map(pieces, solve) {
+        draft.graft(&arrival, piece?);
+    }
+    Ok(draft)
+}
+
+/// The table's rows behind a set, each with its share of the weight that has arrived.
+fn part(compiled: &Compiled, rows: &Rows, arrival: &Arrival) -> Part {
+    let mut part = Part { first: compiled.part.first.filter(|_| arrival.asked == 0), ..Part::default() };
+    for (row, arrived) in rows.iter().zip(&arrival.weights) {
+        let share = if compiled.weights[row] > 0.0 { arrived / compiled.weights[row] } else { 0.0 };
+        part.rows.extend(compiled.table_rows(row));
+        part.weights.extend(
+            compiled.members(row).iter().map(|&member| share * compiled.part.weights[member as usize]),
+        );
+    }
+    part
+}
+
+fn piece(whole: Goal, part: &Part, work_per_row: u64, to_beat: f64) -> Result<Draft, Error> {
+    if whole.budget.exhausted() {
+        return Err(Error::Stopped);
+    }
+    // If the thinned splits were of no use to any of the rows, only all of them will do.
+    let most_cells =
+        if part.rows.len() == whole.compiled.part.rows.len() { usize::MAX } else { whole.tuning.most_cells };
+    let compiled = Compiled::new(whole.compiled.rules, part, most_cells, whole.budget)?;
+    let goal =
+        Goal { compiled: &compiled, tuning: &Tuning { threaded_round: u64::MAX, ..*whole.tuning }, ..whole };
+    if !compiled.complete {
+        return plan(goal, work_per_row, to_beat);
+    }
+    let greedy = policy::greedy(goal)?;
+    if greedy.depth > goal.cap {
+        return Ok(greedy);
+    }
+    let mut planner = Planner::new(goal, Some(greedy));
+    let work = work_per_row.saturating_mul(part.rows.len() as u64);
+    planner.round = work;
+    while planner.spent < work
+        && planner.is_open()
+        && (goal.objective == Objective::Average || planner.upper() >= to_beat)
+    {
+        planner.improve()?;
+    }
+    planner.best.ok_or(Error::Stopped)
+}
+
+/// Offers the planner a plan whose pieces have had its round's work, once that is enough to matter.
+pub(crate) fn improve(goal: Goal, planner: &mut Planner) -> Result<(), Error> {
+    let work_per_row = planner.round / goal.compiled.part.rows.len() as u64;
+    if work_per_row >= LEAST_WORK_PER_ROW {
+        planner.offer(plan(goal, work_per_row, planner.upper())?);
+    }
+    Ok(())
+}

@@ -1,0 +1,259 @@
+//! Is there a plan whose every path stays within a given room?
+//!
+//! A plan for some rows serves any subset of them too: drop the questions that no longer rule anything
+//! out. So a failure names its *core*, a subset that fails alone, and every split with a lead that
+//! holds the whole core fails with it. A core is kept as just that: the leads that hold it.
+
+use super::cover::Spine;
+use super::endgame::{self, Endgame};
+use super::memo::Known;
+use super::{Cover, Effort, Found, Halt, Key, Queue, Shared, Stack, leeway_after, most_ends, start_key};
+use crate::matrix::bits::{self, has, intersect, members};
+use crate::matrix::{Matrix, Room, Rows, Tally};
+
+#[derive(Default)]
+struct Frame {
+    tally: Tally,
+    key: Key,
+    queue: Queue,
+    /// The splits that no core has refuted.
+    alive: Vec<u64>,
+    /// The cores met so far, as one.
+    core: Vec<u64>,
+    /// The leads of the split in hand: how hard each is, its rows, and its plane.
+    leads: Vec<(f32, u32, usize)>,
+    child: Rows,
+}
+
+/// One thread's search for the worst case.
+pub(crate) struct Worst<'a> {
+    shared: Shared<'a>,
+    pub effort: Effort<'a>,
+    stack: Stack<Frame>,
+    endgame: Endgame,
+    cover: Cover,
+    /// The core of the latest failure.
+    core: Vec<u64>,
+}
+
+impl<'a> Worst<'a> {
+    pub fn new(shared: Shared<'a>, effort: Effort<'a>) -> Self {
+        let core = vec![0; shared.matrix.layout.planes];
+        Self {
+            shared,
+            effort,
+            stack: Stack::new(),
+            endgame: Endgame::default(),
+            cover: Cover::default(),
+            core,
+        }
+    }
+
+    /// A plan for `rows` within `room`, if there is one. Its value may be overstated, but not past the room.
+    pub fn fit(&mut self, rows: &Rows, room: Room, leeway: u32) -> Result<Option<Found>, Halt> {
+        let matrix = self.shared.matrix;
+        let depth = matrix.prices.depth(room);
+        if depth <= endgame::DEPTH && !matrix.is_pinned(rows) {
+            let found = self.endgame.solve(matrix, rows, depth, &mut self.core);
+            self.effort.spend(self.endgame.take_work())?;
+            // The endgame counts questions only, so its plan may be too dear where another is not.
+            if found.is_none_or(|found| found.value <= room.cost) {
+                return Ok(found);
+            }
+        } else if matrix.rivals(rows).is_none() {
+            return Ok(Some(Found::END));
+        }
+        let mut frame = self.stack.enter()?;
+        let found = self.recall_or_branch(&mut frame, rows, room, depth, leeway);
+        self.stack.leave(frame);
+        found
+    }
+
+    fn recall_or_branch(
+        &mut self,
+        frame: &mut Frame,
+        rows: &Rows,
+        room: Room,
+        depth: u32,
+        leeway: u32,
+    ) -> Result<Option<Found>, Halt> {
+        let Shared { matrix, memo, worth_keeping, .. } = self.shared;
+        let tally = &mut frame.tally;
+        tally.count(matrix, rows);
+        self.effort.spend(2 * tally.work)?;
+        if depth == 0 || tally.rivals() > most_ends(matrix, tally, depth) {
+            return self.fail(&tally.closure);
+        }
+        let live = bits::count(&tally.live) as u32;
+        if let Some(value) = self.any_plan(tally.rows, room, live).filter(|_| !matrix.is_pinned(rows)) {
+            return Ok(Some(Found { value, split: None }));
+        }
+
+        let capped = matrix.prices.depth(Room { questions: u32::MAX, ..room }) > room.questions;
+        start_key(
+            &mut frame.key,
+            matrix,
+            rows,
+            tally,
+            if capped { room.questions } else { u32::MAX },
+            leeway,
+        );
+        frame.key.seal();
+        let known = memo.get(&frame.key);
+        if known.lower > room.cost || known.lower.is_infinite() {
+            return self.fail(&tally.closure);
+        } else if known.upper <= room.cost && known.upper.is_finite() {
+            return Ok(Some(Found { value: known.upper, split: Some(known.split as usize) }));
+        }
+
+        let start = self.effort.spent;
+        let found = self.branch(frame, rows, room, depth, leeway)?;
+        let work = self.effort.spent - start;
+        if work >= worth_keeping {
+            let known = match found {
+                Some(Found { value, split: Some(split) }) => {
+                    Known { upper: value, split: split as u32, ..known }
+                }
+                _ => Known { lower: room.cost + 1.0, ..known },
+            };
+            memo.put(&frame.key, known, work);
+        }
+        Ok(found)
+    }
+
+    /// The value of a plan within `room`, if whatever is asked will do: each question rules out a row,
+    /// and no split is put twice.
+    #[inline(always)]
+    fn any_plan(&self, rows: u32, room: Room, live: u32) -> Option<f64> {
+        let (matrix, questions) = (self.shared.matrix, live.min(rows - 1));
+        let fits = !matrix.layout.blocks && matrix.prices.surely_fit(questions, room);
+        fits.then(|| f64::from(questions) * matrix.prices.dearest)
+    }
+
+    fn branch(
+        &mut self,
+        frame: &mut Frame,
+        rows: &Rows,
+        room: Room,
+        depth: u32,
+        leeway: u32,
+    ) -> Result<Option<Found>, Halt> {
+        let matrix = self.shared.matrix;
+        let most_labels = most_ends(matrix, &frame.tally, depth - 1).saturating_add(frame.tally.loose);
+        frame.queue.clear();
+        let mut least_largest = u32::MAX;
+        for split in members(&frame.tally.askable) {
+            least_largest = least_largest.min(frame.tally.largest[split]);
+            if frame.tally.largest[split] <= most_labels && room.affords(matrix.prices.cost[split]) {
+                frame.queue.push(split, 0.0, score(matrix, &frame.tally, split));
+            }
+        }
+        frame.alive.clone_from(&frame.tally.live);
+        frame.core.clone_from(&frame.tally.closure);
+        // It may take every row to show why a split was left out of the queue.
+        if frame.queue.len() == bits::count(&frame.alive) {
+            frame.core.fill(u64::MAX);
+        }
+
+        // The cover bound is tried once: at the start if the rows shrink too slowly, else after a failure.
+        let shrink = f64::from(least_largest) / f64::from(frame.tally.labels);
+        let slow = frame.tally.labels == frame.tally.rows
+            && f64::from(frame.tally.rows) * shrink.powi(depth as i32) > 2.0;
+        let mut until_cover = u32::from(!slow);
+        let claims = self.shared.claims_at(self.stack.ply, &frame.key);
+        loop {
+            if until_cover == 0 && frame.queue.len() > 1 && self.cover.pays(depth, leeway) {
+                match self.cover.spine(matrix, rows, &frame.tally, room, &mut self.effort)? {
+                    Spine::Impossible => return self.fail(&frame.tally.closure),
+                    Spine::Starts(split) => _ = frame.queue.favour(split),
+                    Spine::Unknown => {}
+                }
+            }
+            until_cover = until_cover.wrapping_sub(1);
+            let Some(turn) = frame.queue.next(leeway, claims, |split| has(&frame.alive, split)) else {
+                break;
+            };
+            let cost = matrix.prices.cost[turn.split];
+            if let Some(below) =
+                self.fit_leads(frame, rows, turn.split, room.after(cost), leeway_after(leeway, turn.rank))?
+            {
+                return Ok(Some(Found { value: cost + below, split: Some(turn.split) }));
+            }
+            intersect(&mut frame.core, &self.core);
+            self.drop_refuted(&mut frame.alive, cost);
+        }
+        if frame.core.iter().all(|&word| word == u64::MAX) {
+            return self.fail(&frame.tally.closure);
+        }
+        self.fail(&frame.core)
+    }
+
+    /// The value of the dearest lead of a split, if all fit. The hardest goes first, to fail early.
+    #[inline(always)]
+    fn fit_leads(
+        &mut self,
+        frame: &mut Frame,
+        rows: &Rows,
+        split: usize,
+        room: Room,
+        leeway: u32,
+    ) -> Result<Option<f64>, Halt> {
+        let matrix = self.shared.matrix;
+        let mut dearest = 0.0f64;
+        frame.leads.clear();
+        for plane in matrix.layout.planes_of(split) {
+            let (len, pairs) = frame.tally.lead(matrix, split, plane);
+            if pairs > 0.0 {
+                match self.any_plan(len, room, u32::MAX) {
+                    Some(value) => dearest = dearest.max(value),
+                    None => frame.leads.push((pairs, len, plane)),
+                }
+            }
+        }
+        frame.leads.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
+        for &(_, _, plane) in &frame.leads {
+            frame.child.select(rows, matrix.lead(split, plane));
+            let Some(found) = self.fit(&frame.child, room, leeway)? else { return Ok(None) };
+            dearest = dearest.max(found.value);
+        }
+        Ok(Some(dearest))
+    }
+
+    /// Drops the splits that keep the latest core together, unless they cost less than the one that met it.
+    #[inline(always)]
+    fn drop_refuted(&self, alive: &mut [u64], cost: f64) {
+        let Matrix { layout, prices, .. } = self.shared.matrix;
+        for (at, (alive, group)) in alive.iter_mut().zip(&layout.groups).enumerate() {
+            let mut refuted =
+                *alive & self.core[group.planes.clone()].iter().fold(0, |all, leads| all | leads);
+            if !prices.are_equal() {
+                refuted = bits::ones(refuted)
+                    .filter(|lane| prices.cost[64 * at + lane] >= cost)
+                    .map(|lane| 1 << lane)
+                    .sum();
+            }
+            *alive &= !refuted;
+        }
+    }
+
+    fn fail(&mut self, core: &[u64]) -> Result<Option<Found>, Halt> {
+        self.core.copy_from_slice(core);
+        Ok(None)
+    }
+}
+
+/// The askable split that looks best for the rows that were counted.
+pub(crate) fn greedy_split(matrix: &Matrix, tally: &Tally) -> Option<usize> {
+    members(&tally.askable).min_by_key(|&split| score(matrix, tally, split).to_bits())
+}
+
+/// Lower is better: what a split leaves to do or, where costs differ, the price of its progress.
+#[inline(always)]
+pub(super) fn score(matrix: &Matrix, tally: &Tally, split: usize) -> f32 {
+    if matrix.prices.are_equal() {
+        return tally.score[split];
+    }
+    let progress = ((tally.unsplit + 1.0) / (tally.score[split] + 1.0)).ln().max(1e-6);
+    // A free question is still ranked by its progress.
+    (matrix.prices.cost[split] as f32 + 1e-3) / progress
+}
