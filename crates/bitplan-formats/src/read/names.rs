@@ -139,6 +139,11 @@ pub fn find<'a>(
     Index::new(kind, names).find(wanted)
 }
 
+/// Whether a row with this name is a spreadsheet's sum of the rows above it.
+pub(crate) fn is_total(name: &str) -> bool {
+    ["total", "totals", "sum", "grand total"].contains(&fold(name).trim_end_matches(':'))
+}
+
 /// The first few of some names, and how many more there are.
 pub fn list(names: impl IntoIterator<Item = impl ToString>) -> String {
     let mut names = names.into_iter();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::headings::{LONLAT, XY, bare};
+use super::headings::{LONLAT, XY};
 use super::{Column, Groups, MapOptions};
 use crate::geo::Crs;
 use crate::read::names;
@@ -13,7 +13,6 @@ use crate::{Error, Position};
 pub(super) const GEOMETRY: [usize; 2] = [0, 1];
 
 /// What a last row that sums up the others starts with.
-const TOTALS: [&str; 4] = ["total", "totals", "sum", "grandtotal"];
 
 /// Rows that are points, from a sheet or from JSON.
 #[derive(Clone, Debug)]
@@ -79,8 +78,7 @@ impl Listing {
     fn refuse_total(&self, records: &Records) -> Result<(), Error> {
         let last = records.height() - 1;
         let label = records.text(last, 0);
-        if TOTALS.contains(&bare(label).as_str()) && (0..last).all(|record| records.text(record, 0) != label)
-        {
+        if names::is_total(label) && (0..last).all(|record| records.text(record, 0) != label) {
             return Err(self.placed(records.error_at(
                 last,
                 0,

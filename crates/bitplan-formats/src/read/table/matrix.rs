@@ -175,6 +175,9 @@ impl Matrix {
         let mut causes = Vec::new();
         for Dependency { controller, disabling, cause, .. } in dependencies {
             let before = unexplained.len();
+            if before == 0 || causes.len() > MOST_CAUSES {
+                break;
+            }
             unexplained
                 .retain(|&item| self.characters[*controller].allows(item, disabling) == Applies::Always);
             causes.extend((unexplained.len() < before).then_some(&**cause));

@@ -10,7 +10,7 @@ use super::cell::Parts;
 use super::words::Words;
 use super::{Account, Blank, Reading, Reason, TableOptions, build, measurement};
 use crate::Error;
-use crate::read::names::{Index, fold};
+use crate::read::names::{Index, fold, is_total};
 use crate::read::sheet::{Distinct, Records, Sheet};
 
 /// A column of words with more answers than this, and than half the rows, is notes.
@@ -41,6 +41,7 @@ pub fn read(sheet: &Sheet, options: &TableOptions, budget: &Budget) -> Result<Re
     build::afford_cells(sheet.name(), records.height(), records.width(), budget)?;
     let (roles, names) = roles(&records, options)?;
     omit(&mut records, names, &options.omit)?;
+    refuse_total(&records, names)?;
 
     let mut reader = Reader::new(&records, names, options)?;
     for (column, role) in roles.into_iter().enumerate() {
@@ -103,6 +104,22 @@ fn omit(records: &mut Records, names: usize, omitted: &[String]) -> Result<(), E
         let names: Vec<_> = (0..records.height()).map(|row| records.text(row, names)).collect();
         let kept = build::rows_kept(records.sheet().name(), &names, omitted)?;
         records.retain(|row| kept[row]);
+    }
+    Ok(())
+}
+
+/// Refuses a last row that is called a total and holds only numbers, unless others have its name.
+fn refuse_total(records: &Records, names: usize) -> Result<(), Error> {
+    let last = records.height() - 1;
+    let (name, notation) = (records.text(last, names), records.sheet().notation([]));
+    let mut cells =
+        (0..records.width()).filter(|&column| column != names).map(|column| records.text(last, column));
+    if is_total(name)
+        && (0..last).all(|row| records.text(row, names) != name)
+        && cells.all(|text| text.is_empty() || notation.parse(text).is_ok())
+    {
+        let remedy = format_args!("leave it out with --omit \"{name}\", or move it up if it is an object");
+        return Err(records.error_at(last, names, "the last row looks like a total", remedy));
     }
     Ok(())
 }

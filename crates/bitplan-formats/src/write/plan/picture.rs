@@ -19,6 +19,9 @@ const QUESTION_COLUMNS: usize = 24;
 const NAME_COLUMNS: usize = 44;
 const CAPTION_COLUMNS: usize = 110;
 
+/// The shape of a text that is too long for a few such lines.
+const COLUMNS_PER_LINE: usize = 8;
+
 const FONT: f64 = 13.0;
 const TITLE_FONT: f64 = 18.0;
 const LINE: f64 = 16.0;
@@ -91,7 +94,7 @@ impl Picture {
         let mut levels = Vec::new();
         for (way, answer) in step.ways.iter().zip(answers) {
             // An answer stands on its line.
-            let headroom = answer.height - GAP;
+            let headroom = answer.height - GAP / 2.0;
             let level = match way.to {
                 To::Step(next) if !roots[next] => self.tree(steps, roots, steps.get(next), onward, headroom),
                 To::Step(next) => self.end(
@@ -137,6 +140,8 @@ impl Picture {
 
 impl Label {
     fn new(style: Style, text: &str, columns: usize) -> Self {
+        // A long text grows both ways, and not into a tower.
+        let columns = columns.max((COLUMNS_PER_LINE * text.len()).isqrt());
         let lines: Vec<_> = textwrap::wrap(text, columns).into_iter().map(String::from).collect();
         let width = lines.iter().map(|line| text_width(line)).fold(0.0, f64::max).ceil() + 2.0 * GAP;
         Self { style, x: 0.0, y: 0.0, width, height: lines.len() as f64 * LINE + GAP, lines }

@@ -10,6 +10,9 @@ use super::{Key, indented};
 use crate::read::names::list;
 use crate::write::prose::{counted, printable};
 
+/// The summary names this many groups of objects that cannot be told apart. The plan shows them all.
+const MOST_GROUPS: usize = 30;
+
 impl Key {
     /// The title that the table gives itself, or else one from its file's name.
     pub fn title(&self) -> String {
@@ -76,8 +79,12 @@ impl fmt::Display for Key {
         if self.account.rows > 0 {
             writeln!(f, "{}", self.account)?;
         }
-        for objects in self.indistinguishable() {
+        let groups = self.indistinguishable();
+        for objects in groups.iter().take(MOST_GROUPS) {
             writeln!(f, "Cannot be told apart: {}", printable(&list(objects)))?;
+        }
+        if groups.len() > MOST_GROUPS {
+            writeln!(f, "Cannot be told apart: {}", counted(groups.len() - MOST_GROUPS, "more group"))?;
         }
         for note in self.audit.iter().flatten() {
             writeln!(f, "Note: {}", printable(note))?;

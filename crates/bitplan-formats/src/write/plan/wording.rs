@@ -27,7 +27,9 @@ pub fn lead(question: &Question, threshold: Option<f64>, lead: &Lead) -> String 
         (Answer::Inapplicable, Some(cause)) => format!("{cause} (does not apply)"),
         (Answer::Inapplicable, None) => "does not apply".to_owned(),
     };
-    printable(&lead.answers.iter().map(answer).collect::<Vec<_>>().join(" or "))
+    let answers: Vec<_> = lead.answers.iter().map(answer).collect();
+    let are_lists = answers.iter().any(|answer| answer.contains(" or ") || answer.contains(", "));
+    printable(&answers.join(if are_lists { "; or " } else { " or " }))
 }
 
 /// The object at an end, or the several that cannot be told apart.

@@ -24,6 +24,9 @@ use crate::{Error, Input};
 const COST_PER_STEP: f64 = 1.4;
 const USUAL_RELIABILITY: f64 = 5.0;
 
+/// The most pairs of a controlling and a dependent character.
+const MOST_DEPENDENCIES: usize = 200_000;
+
 /// Directives that would change a key, and that the account therefore says were passed over.
 const NOT_FOLLOWED: [&str; 5] =
     ["ABSOLUTE ERROR", "PERCENT ERROR", "ITEM ABUNDANCES", "ITEM WEIGHTS", "KEY CHARACTER LIST"];
@@ -70,6 +73,11 @@ fn read(
         .zip(directives.excluded("ITEMS", items.len())?)
         .filter_map(|(at, out)| out.then_some(at))
         .collect();
+    // What follows the heading's first sentence is usually a date for Confor to fill in.
+    let heading = directives.data("HEADING").next().map(|heading| with_comments(heading.text));
+    matrix.account.title = heading
+        .and_then(|heading| Some(heading.split(". ").next()?.to_owned()))
+        .filter(|title| !title.is_empty());
     if !options.equal_costs {
         price(&mut matrix, directives)?;
     }
@@ -131,6 +139,7 @@ fn code(
 /// From words such as `10,1/3:12-13:20`: a controller, its states, and the characters that they switch off or on.
 fn dependencies(directives: &Directives, declared: &[Declared]) -> Result<Vec<Dependency>, Error> {
     let mut switched_off: BTreeMap<(usize, usize), Vec<bool>> = BTreeMap::new();
+    let mut named = 0;
     for (phrase, off) in
         [("DEPENDENT CHARACTERS", true), ("INAPPLICABLE CHARACTERS", true), ("APPLICABLE CHARACTERS", false)]
     {
@@ -141,7 +150,13 @@ fn dependencies(directives: &Directives, declared: &[Declared]) -> Result<Vec<De
             let states =
                 states.pieces('/').map(|states| states.range(count)).collect::<Result<Vec<_>, _>>()?;
             for range in dependents.pieces(':') {
-                for dependent in range.range(declared.len())? {
+                let range = range.range(declared.len())?;
+                named += range.clone().count();
+                if named > MOST_DEPENDENCIES {
+                    let cause = format_args!("there are more than {MOST_DEPENDENCIES} dependencies");
+                    return Err(word.error(cause, "name only the characters that each one controls directly"));
+                }
+                for dependent in range {
                     let is_off =
                         switched_off.entry((controller, dependent)).or_insert_with(|| vec![!off; count]);
                     states.iter().for_each(|states| is_off[states.clone()].fill(off));

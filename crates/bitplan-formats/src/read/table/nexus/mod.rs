@@ -39,7 +39,7 @@ pub fn read(input: &Input, budget: &Budget) -> Result<Matrix, Error> {
         }
     }
     let mut matrix = Rows::read(&mut scanner, &header)?.into_matrix(input.name(), &header, budget)?;
-    if text.to_uppercase().lines().filter(|line| line.trim() == "MATRIX").count() > 1 {
+    if text.lines().filter(|line| line.trim().eq_ignore_ascii_case("MATRIX")).count() > 1 {
         matrix.account.notes.push("Only the first matrix is read".into());
     }
     Ok(matrix)
@@ -134,8 +134,12 @@ impl Rows {
     ) -> Result<(), Error> {
         let mut text = String::new();
         loop {
+            let at_blank = scanner.peek().is_some_and(char::is_whitespace);
             let (line_ended, column) = (scanner.skip()?, self.rows[row].len());
-            if scanner.peek() == Some(';') || (line_ended && (interleaved || column == width)) {
+            if scanner.peek() == Some(';')
+                || (interleaved && line_ended)
+                || (column == width && (at_blank || line_ended))
+            {
                 return Ok(());
             }
             if column == width {
