@@ -1,0 +1,57 @@
+"""What a call from Python costs beside the same call from Rust."""
+
+import statistics
+import subprocess
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas
+import polars
+
+import bitplan
+from bench.harness import BITPLAN, ROOT, agree, duration, heading, input_path, row
+
+TIME_CALL = BITPLAN.parent / "examples/time_call"
+
+
+def from_rust(*arguments: object) -> tuple[float, float]:
+    value, seconds = subprocess.check_output([TIME_CALL, *map(str, arguments)], text=True).split()
+    return float(value), float(seconds)
+
+
+def compare(name: str, rust: tuple[float, float], call: Callable[..., bitplan.Plan | bitplan.Layout]) -> None:
+    times: list[float] = []
+    while sum(times) < 1 or len(times) < 5:
+        start = time.perf_counter()
+        value = call(threads=1).value
+        times.append(time.perf_counter() - start)
+    agree(name, rust[0], value)
+    seconds = statistics.median(times)
+    more = f"{seconds / rust[1] - 1:+.0%}" if rust[1] > 0.01 else f"{(seconds - rust[1]) * 1000:+.2f} ms"
+    row(name, duration(rust[1]), duration(seconds), more)
+
+
+def million_rows() -> Path:
+    """Four classes that follow from three of sixteen yes/no columns."""
+    bits = np.random.default_rng(1).integers(0, 2, (1_000_000, 16))
+    table = pandas.DataFrame(bits).add_prefix("q")
+    table.insert(0, "class", np.array(["ash", "elm", "fir", "oak"])[bits[:, :3].sum(axis=1)])
+    table.to_csv(path := input_path("million-rows.csv"), index=False)
+    return path
+
+
+def main(arguments: list[str]) -> None:
+    heading("A call on one thread", "Input", "Rust", "Python", "Difference")
+    for size, table in [("12 rows", ROOT / "examples/faces.csv"), ("a million rows", million_rows())]:
+        rust = from_rust("ask", table)
+        kinds = {"path": table, "pandas": pandas.read_csv(table), "Polars": polars.read_csv(table)}
+        for kind, given in kinds.items():
+            compare(f"ask, {size}, {kind}", rust, partial(bitplan.ask, given))
+    for size, side, share in [("100 cells", 10, 0.8), ("a million cells", 1000, 0.2)]:
+        free = np.random.default_rng(1).random((side, side)) < share
+        free.tofile(path := input_path(f"square-{side}.cells"))
+        call = partial(bitplan.place, free, rule="cross:2")
+        compare(f"place, {size}, array", from_rust("place", path, "cross:2"), call)
