@@ -31,7 +31,9 @@ Examples:
 Exit status: 0 a result; 1 the options cannot be met, or --check found a fault; 2 bad input or usage;
 3 stopped before any result.";
 
+// A command is defined only if it is the one that runs, which keeps start-up short.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Plan the fewest or cheapest questions that identify any object of a table
     Ask(Box<ask::Ask>),
