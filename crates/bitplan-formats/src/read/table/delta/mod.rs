@@ -6,6 +6,7 @@ mod items;
 mod wording;
 
 use std::collections::BTreeMap;
+use std::collections::hash_map::Entry::{Occupied, Vacant};
 use std::path::Path;
 
 use bitplan_ask::Value;
@@ -14,6 +15,7 @@ use characters::{Declared, Kind};
 use directives::Directives;
 pub use directives::opens;
 use items::{Attribute, Item};
+use rustc_hash::FxHashMap;
 use wording::{with_comments, without_comments};
 
 use super::matrix::{Character, Dependency, Entry, Matrix};
@@ -120,17 +122,24 @@ fn code(
             *entry = matrix.characters[at].entry(build::any_of([state]), false);
         }
     }
-    let mut main = 0;
+    // Most attributes recur word for word, and are read once.
+    let (mut read, mut main) = (FxHashMap::default(), 0);
     for (at, item) in items.iter().enumerate() {
         main = if item.is_variant { main } else { at };
         for (character, implicit) in matrix.characters.iter_mut().zip(&implicit) {
             character.entries[at] = if item.is_variant { character.entries[main] } else { implicit[0] };
         }
         for &attribute in &item.attributes {
-            let Attribute { character, coded } = Attribute::read(attribute, declared)?;
-            let (bare, character) = (implicit[character][1], &mut matrix.characters[character]);
-            character.entries[at] =
-                coded.map_or(bare, |(value, inapplicable)| character.entry(value, inapplicable));
+            let (character, entry) = match read.entry(attribute.text) {
+                Occupied(before) => *before.get(),
+                Vacant(new) => {
+                    let Attribute { character, coded } = Attribute::read(attribute, declared)?;
+                    let coded = coded
+                        .map(|(value, inapplicable)| matrix.characters[character].entry(value, inapplicable));
+                    *new.insert((character, coded.unwrap_or(implicit[character][1])))
+                }
+            };
+            matrix.characters[character].entries[at] = entry;
         }
     }
     Ok(())
