@@ -186,8 +186,10 @@ impl SavedPlan {
             let question = question_index.find(node.question.as_deref().unwrap_or_default())?;
             let own = answer_indices[question].get_or_init(|| Index::of_answers(&questions[question]));
             let answer = |text: &String| {
-                let common = || WORDS.iter().find(|word| word.0 == text).map(|word| word.1);
-                own.get(text).map(|choice| Answer::Choice(choice as u32)).or_else(common)
+                let common = WORDS.iter().find(|word| word.0 == text).map(|word| word.1);
+                let is_meant =
+                    |&choice: &usize| common.is_none() || questions[question].answers[choice] == *text;
+                own.get(text).filter(is_meant).map(|choice| Answer::Choice(choice as u32)).or(common)
             };
             let lead = |lead: &SavedLead| Lead {
                 answers: lead.answers.iter().filter_map(answer).collect(),

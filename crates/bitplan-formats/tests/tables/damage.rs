@@ -8,6 +8,7 @@ use bitplan_formats::read::table;
 use bitplan_formats::write::plan::{Key, KeyFormat};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
 
 use crate::{fixture, read};
 
@@ -31,11 +32,14 @@ fn damaged(files: &[&str], edits: &[(Index, usize, &str)]) -> Input {
 }
 
 proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
     #[test]
     fn a_damaged_table_is_refused_or_can_be_solved(edits in edits()) {
-        let delta = ["beetles/specs", "beetles/chars", "beetles/items"];
-        for files in [&delta[..], &["beetles.nex"], &["beetles.xml"], &["cells.csv"], &["club.xlsx"]] {
-            if let Ok(reading) = read(damaged(files, &edits), "") {
+        let delta = ["beetles/specs", "beetles/choices", "beetles/chars", "beetles/items"];
+        for files in [&delta[..], &["beetles.nex"], &["beetles.xml"], &["cells.csv"], &["club.xlsx"], &["club.xls"]] {
+            let flags = if files[0].starts_with("club") { "--sheet members" } else { "" };
+if let Ok(reading) = read(damaged(files, &edits), flags) {
                 let solved = bitplan_ask::solve(&reading.table, &Default::default(), &Budget::default());
                 prop_assert!(solved.is_ok(), "{solved:?}");
             }

@@ -86,6 +86,7 @@ fn numbers_are_measured_with_a_range_a_fraction_or_many_values() {
 fn what_is_doubtful_among_numbers_names_its_cell() {
     refused(one_column(&["1.5", "2", "big"], ""), "cell B4: \"big\"");
     refused(one_column(&["1-2", "5-3"], ""), "backwards");
+    refused(one_column(&["2024-03-05", "2024-04-06", "14-20"], ""), "a date");
     refused(one_column(&["1,250", "900"], ""), "thousands");
     refused(one_column(&["1", "2", "1,2"], ""), "two answers");
     refused(one_column(&["red", "blue"], "--numeric q"), "cell B2");

@@ -12,8 +12,6 @@ use crate::{Error, Position};
 /// The columns into which the geometry of GeoJSON is put.
 pub(super) const GEOMETRY: [usize; 2] = [0, 1];
 
-/// What a last row that sums up the others starts with.
-
 /// Rows that are points, from a sheet or from JSON.
 #[derive(Clone, Debug)]
 pub(super) struct Listing {

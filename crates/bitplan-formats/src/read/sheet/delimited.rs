@@ -59,7 +59,7 @@ fn swallows_lines(record: &StringRecord, source: &str) -> bool {
 /// Cells such as `red|blue`, `red;blue` and `1,5` mislead a general detector, but leave the header whole.
 fn separator(text: &str) -> u8 {
     let mut best = (0, b'\0');
-    for separator in SEPARATORS {
+    for separator in SEPARATORS.into_iter().filter(|&separator| text.contains(char::from(separator))) {
         let evenness = evenness(text, separator);
         if evenness > best.0 {
             best = (evenness, separator);
@@ -71,8 +71,7 @@ fn separator(text: &str) -> u8 {
 /// From the first row that is split on: 2 for each of the usual length, 1 for another, -2 for one left whole.
 fn evenness(text: &str, separator: u8) -> i32 {
     let (mut reader, mut record) = (reader(text, separator), StringRecord::new());
-    let (mut lengths, mut numbers_only) = (Vec::new(), true);
-    let mut headed = false;
+    let (mut lengths, mut headed, mut numbers_only) = (Vec::new(), false, true);
     while lengths.len() < SAMPLE && reader.position().line() <= 10 * SAMPLE as u64 {
         if !reader.read_record(&mut record).unwrap_or(false) {
             break;

@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use bitplan_ask::{Cell, Value};
+use bitplan_ask::{Cell, Question, Value};
 use rustc_hash::FxHashSet;
 
 use crate::read::names::{NO, YES, fold};
@@ -24,6 +24,14 @@ impl Special {
             (is("n/a") || is("not applicable")).then_some(Self::Inapplicable)
         }
     }
+}
+
+/// A column as a question, with a cell for each of its texts.
+pub struct Parsed {
+    pub question: Question,
+    pub cells: Vec<Cell>,
+    /// Each answer that has several spellings, as `red = Red = RED`.
+    pub merged: Vec<String>,
 }
 
 /// What one cell allows.

@@ -1,10 +1,10 @@
 //! A column whose cells are numbers and ranges.
 
-use bitplan_ask::{Cell, Question};
+use bitplan_ask::Question;
 use rustc_hash::FxHashSet;
 
 use super::build;
-use super::cell::Parts;
+use super::cell::{Parsed, Parts};
 use crate::read::sheet::{NumberError, Sheet};
 
 /// Up to this many different whole numbers are codes or counts, and are read as answers.
@@ -20,14 +20,9 @@ pub struct Stray {
 
 type Range = Result<(f64, f64), NumberError>;
 
-/// Reads a measurement, and a cell for each of its column's texts. Unless it is `declared` to be one,
+/// Reads a measurement. Unless it is `declared` to be one,
 /// the result is `None` for a column that is mostly words, or a few whole numbers.
-pub fn read(
-    heading: &str,
-    column: &[Parts],
-    sheet: &Sheet,
-    declared: bool,
-) -> Result<Option<(Question, Vec<Cell>)>, Stray> {
+pub fn read(heading: &str, column: &[Parts], sheet: &Sheet, declared: bool) -> Result<Option<Parsed>, Stray> {
     let texts: Vec<(usize, &str)> = column
         .iter()
         .enumerate()
@@ -42,7 +37,8 @@ pub fn read(
         Ok((first, if low == high { first } else { notation.parse(high)? }))
     };
     let ranges: Vec<Range> = ends.iter().map(range).collect();
-    if texts.is_empty() || !(declared || is_measured(&ranges)) {
+    let dates = texts.iter().filter(|(_, text)| is_date(text)).count();
+    if texts.is_empty() || !(declared || is_measured(&ranges, dates)) {
         return Ok(None);
     }
 
@@ -56,6 +52,10 @@ pub fn read(
             Ok(_) => (
                 "is a range that runs backwards".into(),
                 "put its smaller end first, or name the column with --categorical",
+            ),
+            Err(_) if is_date(texts[at].1) => (
+                "is a date among numbers".into(),
+                "if a spreadsheet made it of a range, format the cell as text and type the range again",
             ),
             Err(NumberError::Word) => (
                 "stands among numbers, but is not one".into(),
@@ -76,11 +76,12 @@ pub fn read(
     let cells =
         column.iter().map(|parts| parts.cell(build::span(ranges.by_ref().take(parts.texts.len())))).collect();
     let unit = (!unit.is_empty()).then(|| unit.to_owned());
-    Ok(Some((Question { unit, ..Question::new(heading, Vec::new()) }, cells)))
+    let question = Question { unit, ..Question::new(heading, Vec::new()) };
+    Ok(Some(Parsed { question, cells, merged: Vec::new() }))
 }
 
-/// Whether at least half are numbers, with a range, a fraction or many values among them.
-fn is_measured(ranges: &[Range]) -> bool {
+/// Whether at least half are numbers or `dates`, with a range, a fraction or many values among the numbers.
+fn is_measured(ranges: &[Range], dates: usize) -> bool {
     let numbers = || ranges.iter().filter(|range| **range != Err(NumberError::Word));
     let mut codes = FxHashSet::default();
     let is_code = |range: &Range| {
@@ -89,7 +90,13 @@ fn is_measured(ranges: &[Range]) -> bool {
             low == high && low.fract() == 0.0 && codes.len() <= MOST_CODES
         })
     };
-    2 * numbers().count() >= ranges.len() && !numbers().all(is_code)
+    2 * (numbers().count() + dates) >= ranges.len() && !numbers().all(is_code)
+}
+
+/// Whether a text is a date as workbooks give them. Spreadsheets make one of a range such as `3-5`.
+fn is_date(text: &str) -> bool {
+    text.len() == 10
+        && text.split('-').map(|part| part.parse::<u16>().map(|_| part.len())).eq([4, 2, 2].map(Ok))
 }
 
 /// The first text such as `1,2`, if the column has only a few digits and pairs of those same digits.

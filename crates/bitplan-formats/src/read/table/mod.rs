@@ -9,6 +9,7 @@ mod matrix;
 mod measurement;
 mod nexus;
 mod options;
+mod roles;
 mod sdd;
 mod spreadsheet;
 mod words;
@@ -88,7 +89,8 @@ pub fn read(source: TableSource, options: &TableOptions, budget: &Budget) -> Res
             let bytes = path.metadata().map_or(0, |about| about.len());
             build::afford(&path.display().to_string(), bytes, budget)?;
             let mut reading = read_input(Input::open(&path)?, path.parent(), options, budget)?;
-            reading.inputs.push(path);
+            // Standard input may be a file too, which this name then leads to.
+            reading.inputs.push(if path == Path::new("-") { "/dev/stdin".into() } else { path });
             reading
         }
     };

@@ -6,11 +6,11 @@ use bitplan_ask::{Cell, Table, Value};
 use bitplan_core::Budget;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cell::Parts;
-use super::words::Words;
-use super::{Account, Blank, Reading, Reason, TableOptions, build, measurement};
+use super::cell::{Parsed, Parts};
+use super::roles::{Role, roles};
+use super::{Account, Blank, Reading, Reason, TableOptions, build, measurement, words};
 use crate::Error;
-use crate::read::names::{Index, fold, is_total};
+use crate::read::names::{fold, is_total};
 use crate::read::sheet::{Distinct, Records, Sheet};
 
 /// A column of words with more answers than this, and than half the rows, is notes.
@@ -18,17 +18,6 @@ const MOST_ANSWERS: usize = 12;
 
 /// What a spreadsheet shows for a formula that failed.
 const FORMULA_ERRORS: [&str; 7] = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
-
-/// What the options, or its being row numbers, make of a column.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
-    Undeclared,
-    Numeric,
-    Categorical,
-    Names,
-    Weights,
-    LeftOut(Reason),
-}
 
 pub fn read(sheet: &Sheet, options: &TableOptions, budget: &Budget) -> Result<Reading, Error> {
     let records = sheet.records()?;
@@ -53,50 +42,6 @@ pub fn read(sheet: &Sheet, options: &TableOptions, budget: &Budget) -> Result<Re
         }
     }
     reader.finish()
-}
-
-/// Each column's role, and which of them has the names.
-fn roles(records: &Records, options: &TableOptions) -> Result<(Vec<Role>, usize), Error> {
-    let headings = Index::new("column", records.headings());
-    let find =
-        |heading: &String| headings.find(heading).map_err(|missing| missing.in_file(records.sheet().name()));
-    let names = options.name.as_ref().map_or(Ok(0), find)?;
-    let mut roles = vec![Role::Undeclared; records.width()];
-    roles[names] = Role::Names;
-    for (role, given) in [
-        (Role::Weights, options.weight.as_slice()),
-        (Role::LeftOut(Reason::Ignored), &options.ignore),
-        (Role::Numeric, &options.numeric),
-        (Role::Categorical, &options.categorical),
-    ] {
-        for column in given.iter().map(find) {
-            let column = column?;
-            let remedy = match roles[column] {
-                Role::Names => "say with --name which column names the objects",
-                earlier if earlier != Role::Undeclared && earlier != role => "name it in one option only",
-                _ => {
-                    roles[column] = role;
-                    continue;
-                }
-            };
-            let cause = format_args!("the column \"{}\" is given two jobs", records.heading(column));
-            return Err(records.error_in_heading(column, cause, remedy));
-        }
-    }
-    for (column, role) in roles.iter_mut().enumerate() {
-        if *role == Role::Undeclared && !options.verbatim && numbers_the_rows(records, column) {
-            *role = Role::LeftOut(Reason::RowNumbers);
-        }
-    }
-    Ok((roles, names))
-}
-
-/// Whether a column is 1, 2, 3 and so on; or 0, 1, 2 with no heading, as a data frame's index is saved.
-fn numbers_the_rows(records: &Records, column: usize) -> bool {
-    let counts_from = |first| {
-        (0..records.height()).all(|row| records.text(row, column).parse() == Ok((first + row) as f64))
-    };
-    (records.height() > 2 && counts_from(1)) || (records.heading(column).is_empty() && counts_from(0))
 }
 
 fn omit(records: &mut Records, names: usize, omitted: &[String]) -> Result<(), Error> {
@@ -186,57 +131,48 @@ impl<'a> Reader<'a> {
             ));
         }
         let blank = texts.iter().find(|(text, _)| text.is_empty()).map(|&(_, row)| (row, column));
-        let may_be_ticks = blank.filter(|_| role != Role::Numeric && !verbatim);
-        let ticks = may_be_ticks
-            .and_then(|blank| Some((Words::ticks(heading, texts.iter().map(|text| text.0))?, blank)));
-        let words = match ticks {
-            Some((ticks, blank)) => {
-                self.ticks.push((self.table.columns.len(), blank));
-                ticks
-            }
-            None => match self.words_or_numbers(column, role, &texts)? {
-                Ok(words) => {
-                    self.other_blanks = self.other_blanks.or(blank.map(|_| column));
-                    words
-                }
-                Err(reason) => {
-                    self.account.leave_out(heading, reason);
-                    return Ok(());
-                }
-            },
+        let may_be_ticks = role != Role::Numeric && !verbatim;
+        let ticks = words::ticks(heading, texts.iter().map(|text| text.0)).filter(|_| may_be_ticks);
+        let parsed = if let Some((ticks, blank)) = ticks.zip(blank) {
+            self.ticks.push((self.table.columns.len(), blank));
+            ticks
+        } else {
+            let Some(parsed) = self.words_or_numbers(column, role, verbatim, &texts)? else { return Ok(()) };
+            self.other_blanks = self.other_blanks.or(blank.map(|_| column));
+            parsed
         };
-        self.merged.extend(words.merged);
-        self.table.columns.push(build::column(words.question, words.cells, text_of_record));
+        self.merged.extend(parsed.merged);
+        self.table.columns.push(build::column(parsed.question, parsed.cells, text_of_record));
         Ok(())
     }
 
-    /// The question of a column that has no ticks, or the reason why it is none.
+    /// The question of a column that has no ticks. If it is none, the account says why.
     fn words_or_numbers(
-        &self,
+        &mut self,
         column: usize,
         role: Role,
+        verbatim: bool,
         texts: &[(&str, usize)],
-    ) -> Result<Result<Words, Reason>, Error> {
+    ) -> Result<Option<Parsed>, Error> {
         let (records, heading) = (self.records, self.records.heading(column));
-        let verbatim = self.options.verbatim && role != Role::Numeric;
         let plain = texts.iter().map(|&(text, _)| text);
         let parts = if verbatim { plain.map(Parts::verbatim).collect() } else { Parts::of_column(plain) };
         let declared_words = verbatim || role == Role::Categorical;
         if !declared_words {
             let measured = measurement::read(heading, &parts, records.sheet(), role == Role::Numeric)
                 .map_err(|stray| records.error_at(texts[stray.text].1, column, stray.cause, stray.remedy))?;
-            if let Some((question, cells)) = measured {
-                return Ok(Ok(Words { question, cells, merged: Vec::new() }));
+            if measured.is_some() {
+                return Ok(measured);
             }
         }
-        let words = Words::read(heading, &parts, verbatim);
-        Ok(match words.question.answers.len() {
-            0 => Err(Reason::NoAnswers),
-            answers if !declared_words && answers > MOST_ANSWERS.max(records.height() / 2) => {
-                Err(Reason::Notes)
-            }
-            _ => Ok(words),
-        })
+        let words = words::read(heading, &parts, verbatim);
+        let reason = match words.question.answers.len() {
+            0 => Reason::NoAnswers,
+            answers if !declared_words && answers > MOST_ANSWERS.max(records.height() / 2) => Reason::Notes,
+            _ => return Ok(Some(words)),
+        };
+        self.account.leave_out(heading, reason);
+        Ok(None)
     }
 
     /// The heading of a question, which must be its own.

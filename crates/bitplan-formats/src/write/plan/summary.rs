@@ -46,7 +46,8 @@ impl Key {
 
     /// The sentences that stand under a printed key.
     pub(super) fn caption(&self) -> String {
-        let (worst, average) = (self.amount(self.score.worst), Figure(self.score.average));
+        let rounded = |amount: f64| if amount < 1.0 { amount } else { (amount * 100.0).round() / 100.0 };
+        let (worst, average) = (self.amount(rounded(self.score.worst)), Figure(rounded(self.score.average)));
         let proof = match (self.outcome.status(), self.objective) {
             (Status::Optimal, Objective::Worst) => " No key does better at worst.",
             (Status::Optimal, Objective::Average) => " No key does better on average.",

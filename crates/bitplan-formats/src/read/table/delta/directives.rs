@@ -74,7 +74,8 @@ impl Directives {
                         "give the directives by their path",
                     )
                 })?;
-                self.open(folder, &name.text.trim().to_owned(), depth + 1)?;
+                let name = name.text.trim().to_owned();
+                self.open(folder, &name, depth + 1)?;
             }
         }
         Ok(())
