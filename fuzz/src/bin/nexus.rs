@@ -1,0 +1,4 @@
+//! NEXUS.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| bitplan_fuzz::read_table("table.nex", data, &Default::default()));

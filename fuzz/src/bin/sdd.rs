@@ -1,0 +1,4 @@
+//! SDD.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| bitplan_fuzz::read_table("table.xml", data, &Default::default()));
