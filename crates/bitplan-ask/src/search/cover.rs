@@ -3,7 +3,7 @@
 //! its splits are a set cover. They must also have an order in which the rows that each one rules out
 //! are few enough for the room that is then left. If no set of splits does both, no plan exists.
 
-use super::{EXACT, Effort, Halt, MOST_PLIES};
+use super::{EXACT, Effort, Halt, MOST_PLIES, most_ends};
 use crate::matrix::bits::{self, has, members};
 use crate::matrix::{Matrix, Room, Rows, Tally};
 use fearless_simd::dispatch;
@@ -18,8 +18,13 @@ const PATIENCE: i32 = 32;
 /// The misses that one hit makes up for.
 const MISSES_PER_HIT: i32 = 8;
 
-/// The most steps spent on ordering covers before the bound gives up.
-const MOST_ORDERING: u32 = 1 << 16;
+/// Ordering covers may take this many steps at first, and this many more for each step of finding them.
+const FIRST_ORDERING: u64 = 32;
+const ORDERING_PER_STEP: u64 = 4;
+
+/// With room for this many ends per label, the bound may take half of a search's work. With less it gets
+/// far less, for then counting refutes sooner.
+const EVEN_SPARE: f64 = 10.0;
 
 pub(super) enum Spine {
     Impossible,
@@ -47,7 +52,9 @@ pub(super) struct Cover {
     chosen: Vec<usize>,
     /// For the mutual rivals, which of the chosen splits rule them out.
     sides: Vec<u64>,
-    ordering_left: u32,
+    ordering_left: u64,
+    /// The work of all calls so far.
+    spent: u64,
 }
 
 /// What stays the same throughout one call.
@@ -55,11 +62,13 @@ struct Context<'a, 'b> {
     matrix: &'a Matrix,
     room: Room,
     effort: &'a mut Effort<'b>,
+    /// When to give up, by the count of `effort`.
+    until: u64,
 }
 
 impl Cover {
     /// Whether the bound has been hitting often enough at this depth.
-    pub fn pays(&mut self, depth: u32, leeway: u32) -> bool {
+    fn pays(&mut self, depth: u32, leeway: u32) -> bool {
         if depth < LEAST_DEPTH || leeway != EXACT {
             return false;
         }
@@ -77,17 +86,34 @@ impl Cover {
         rows: &Rows,
         tally: &Tally,
         room: Room,
+        leeway: u32,
         effort: &mut Effort,
     ) -> Result<Spine, Halt> {
+        let (start, depth) = (effort.spent, matrix.prices.depth(room));
+        if !self.pays(depth, leeway) {
+            return Ok(Spine::Unknown);
+        }
+        let spare =
+            (f64::from(most_ends(matrix, tally, depth)) / f64::from(tally.labels) / EVEN_SPARE).powi(2);
+        let Some(allowed) = ((effort.limit as f64 * spare / (1.0 + spare)) as u64).checked_sub(self.spent)
+        else {
+            return Ok(Spine::Unknown);
+        };
         dispatch!(matrix.level, _ => self.list_rows(matrix, rows, tally));
         effort.spend((20 * self.rows.len() + 2 * self.masks.len()) as u64)?;
         self.allowed.clone_from(&tally.live);
         self.options.clear();
         self.chosen.clear();
-        self.ordering_left = MOST_ORDERING;
-        let spine = self.extend(&mut Context { matrix, room, effort }, 0, room, false)?;
+        self.ordering_left = FIRST_ORDERING;
+        let spine = self.extend(
+            &mut Context { matrix, room, effort, until: start.saturating_add(allowed) },
+            0,
+            room,
+            false,
+        )?;
+        self.spent += effort.spent - start;
         if let Spine::Impossible = spine {
-            let misses = &mut self.misses[matrix.prices.depth(room) as usize];
+            let misses = &mut self.misses[depth as usize];
             *misses = (*misses - MISSES_PER_HIT).max(-PATIENCE * PATIENCE);
         }
         Ok(spine)
@@ -142,9 +168,10 @@ impl Cover {
         room: Room,
         anchored: bool,
     ) -> Result<Spine, Halt> {
-        if self.chosen.len() == MOST_PLIES || self.ordering_left == 0 {
+        if self.chosen.len() == MOST_PLIES || context.effort.spent > context.until {
             return Ok(Spine::Unknown);
         }
+        self.ordering_left += ORDERING_PER_STEP;
         let matrix = context.matrix;
         let width = matrix.layout.groups.len();
         let (end, first_option) = (self.left.len(), self.options.len());

@@ -32,7 +32,7 @@ pub(crate) struct Effort<'a> {
     /// Set when another thread has finished the same job.
     pub done: Option<&'a AtomicBool>,
     pub spent: u64,
-    limit: u64,
+    pub limit: u64,
     next_poll: u64,
 }
 

@@ -63,14 +63,11 @@ impl Queue {
         self.waiting.len()
     }
 
-    /// Moves a waiting split to the front. Returns whether it was waiting.
-    pub fn favour(&mut self, split: usize) -> bool {
-        self.sorted = false;
-        self.waiting
-            .iter_mut()
-            .find(|entry| **entry as u32 as usize == split)
-            .map(|entry| *entry = split as u128)
-            .is_some()
+    /// Moves a split to the front, if it is waiting.
+    pub fn favour(&mut self, split: usize) {
+        if let Some(entry) = self.waiting.iter_mut().find(|entry| **entry as u32 as usize == split) {
+            (*entry, self.sorted) = (split as u128, false);
+        }
     }
 
     /// The next split that is `wanted` and whose rank is within `leeway`. `claims` come with the hash of the set.

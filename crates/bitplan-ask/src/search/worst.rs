@@ -11,6 +11,9 @@ use super::{Cover, Effort, Found, Halt, Key, Queue, Shared, Stack, leeway_after,
 use crate::matrix::bits::{self, has, intersect, members};
 use crate::matrix::{Matrix, Room, Rows, Tally};
 
+/// About what the cover bound costs when it is quick.
+const COVER_WORK_PER_ROW: u64 = 100;
+
 #[derive(Default)]
 struct Frame {
     tally: Tally,
@@ -155,21 +158,23 @@ impl<'a> Worst<'a> {
             frame.core.fill(u64::MAX);
         }
 
-        // The cover bound is tried once: at the start if the rows shrink too slowly, else after a failure.
+        // The cover bound is tried once: at the start if the rows shrink too slowly, else once
+        // failures have cost as much as it would.
         let shrink = f64::from(least_largest) / f64::from(frame.tally.labels);
         let slow = frame.tally.labels == frame.tally.rows
             && f64::from(frame.tally.rows) * shrink.powi(depth as i32) > 2.0;
-        let mut until_cover = u32::from(!slow);
+        let mut cover_at =
+            self.effort.spent + if slow { 0 } else { COVER_WORK_PER_ROW * u64::from(frame.tally.rows) };
         let claims = self.shared.claims_at(self.stack.ply, &frame.key);
         loop {
-            if until_cover == 0 && frame.queue.len() > 1 && self.cover.pays(depth, leeway) {
-                match self.cover.spine(matrix, rows, &frame.tally, room, &mut self.effort)? {
+            if self.effort.spent >= cover_at && frame.queue.len() > 1 {
+                cover_at = u64::MAX;
+                match self.cover.spine(matrix, rows, &frame.tally, room, leeway, &mut self.effort)? {
                     Spine::Impossible => return self.fail(&frame.tally.closure),
-                    Spine::Starts(split) => _ = frame.queue.favour(split),
+                    Spine::Starts(split) => frame.queue.favour(split),
                     Spine::Unknown => {}
                 }
             }
-            until_cover = until_cover.wrapping_sub(1);
             let Some(turn) = frame.queue.next(leeway, claims, |split| has(&frame.alive, split)) else {
                 break;
             };
@@ -182,9 +187,7 @@ impl<'a> Worst<'a> {
             intersect(&mut frame.core, &self.core);
             self.drop_refuted(&mut frame.alive, cost);
         }
-        if frame.core.iter().all(|&word| word == u64::MAX) {
-            return self.fail(&frame.tally.closure);
-        }
+
         self.fail(&frame.core)
     }
 
