@@ -142,9 +142,7 @@ fn follow(compiled: &Compiled, rows: &Rows, weights: &[f64], split: usize, plane
     for word in rows.words() {
         for bit in crate::matrix::bits::ones(word.bits & lead(word.at)) {
             let weight = weights[before + (word.bits & ((1 << bit) - 1)).count_ones() as usize];
-            taken.push(
-                weight * if compiled.sharp { 1.0 } else { compiled.share(word.at * 64 + bit, split, plane) },
-            );
+            taken.push(weight * compiled.share(word.at * 64 + bit, split, plane));
         }
         before += word.bits.count_ones() as usize;
     }

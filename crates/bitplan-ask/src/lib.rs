@@ -8,6 +8,7 @@ mod draft;
 mod error;
 mod matrix;
 mod options;
+mod pace;
 mod pieces;
 mod plan;
 mod planner;

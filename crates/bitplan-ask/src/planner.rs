@@ -11,12 +11,13 @@ use bitplan_core::Budget;
 use crate::compile::Compiled;
 use crate::draft::Draft;
 use crate::matrix::{Room, Rows};
+use crate::pace::Pace;
 use crate::search::{Average, Claims, EXACT, Effort, Halt, Memo, Shared, Task, Worst};
 use crate::tuning::Tuning;
 use crate::{Error, Objective, policy};
 
 /// Looking for a better plan gets this share of a round at first, and less after each leeway that finds none.
-const IMPROVING_SHARE: u64 = 2;
+const IMPROVING_SHARE: u64 = 4;
 const LEAST_IMPROVING_SHARE: u64 = 16;
 
 /// What to minimise over a matrix, and within which limits.
@@ -41,31 +42,6 @@ enum Attempt {
     /// No plan within the leeway is worth less than this.
     Refuted(f64),
     Unfinished,
-}
-
-/// How far above the bound the next exact search asks. Each step should take a few times the work of all
-/// before it: then they cost little beside it, and the bound still rises now and then.
-struct Pace {
-    step: f64,
-    this_step: u64,
-    earlier_steps: u64,
-}
-
-impl Pace {
-    fn refuted(&mut self) {
-        if self.this_step <= self.earlier_steps {
-            self.step *= 1.5;
-        } else if self.this_step > 4 * self.earlier_steps && self.earlier_steps > 0 {
-            self.step /= 1.5;
-        }
-        self.earlier_steps += std::mem::take(&mut self.this_step);
-    }
-
-    fn unfinished(&mut self) {
-        if self.this_step > 16 * self.earlier_steps {
-            self.step /= 2.0;
-        }
-    }
 }
 
 pub(crate) struct Planner<'a> {
@@ -95,7 +71,7 @@ impl<'a> Planner<'a> {
         let memo = Memo::new(goal.budget, goal.compiled.bytes() + best.as_ref().map_or(0, Draft::bytes));
         let round = goal.tuning.first_round;
         let (spent, leeway, best_leeway) = (0, 0, 0);
-        let pace = Pace { step, this_step: 0, earlier_steps: 0 };
+        let pace = Pace::new(step);
         Self {
             goal,
             best,
@@ -152,12 +128,12 @@ impl<'a> Planner<'a> {
         while self.is_open() && self.spent < end {
             let start = self.spent;
             let above = if self.best.is_some() {
-                (self.lower + self.pace.step).max(self.lower.next_up())
+                (self.pace.next(self.lower, self.to_beat())).max(self.lower.next_up())
             } else {
                 f64::INFINITY
             };
             let attempt = self.attempt(above.min(self.to_beat()), EXACT, end - start)?;
-            self.pace.this_step += self.spent - start;
+            self.pace.add(self.spent - start);
             match attempt {
                 Attempt::Found(draft) => {
                     if self.goal.objective == Objective::Average {
@@ -191,7 +167,7 @@ impl<'a> Planner<'a> {
                 }
                 Attempt::Refuted(_) => {
                     self.leeway = self.leeway.saturating_add(1 + self.leeway / 4).min(EXACT - 1);
-                    self.improving_share = LEAST_IMPROVING_SHARE.min(self.improving_share + 1);
+                    self.improving_share = LEAST_IMPROVING_SHARE.min(self.improving_share + 2);
                 }
                 Attempt::Unfinished => {}
             }
@@ -253,7 +229,7 @@ impl<'a> Planner<'a> {
                 Objective::Average => {
                     let mut search = Average::new(shared, compiled, effort);
                     let found =
-                        search.least(Task { rows: &rows, weights: &compiled.weights, room, leeway }, limit);
+                        search.least(&Task { rows: &rows, weights: &compiled.weights, room, leeway }, limit);
                     (found.map(|found| (found.value >= limit).then_some(found.value)), search.effort.spent)
                 }
             };

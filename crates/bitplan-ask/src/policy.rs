@@ -67,11 +67,13 @@ pub(crate) fn polished(
     let mut fitting = Fitting::new(shared, Effort::new(budget, 4 * work), leeway);
     let per_row = work / compiled.matrix.len().max(1) as u64 / 4;
     Draft::write(compiled, false, budget, |rows, arrival| {
-        weighing.search.effort.allow(per_row * rows.len() as u64);
-        match weighing.choose(rows, arrival, room, EXACT) {
-            Ok(Some(split)) => Ok(Some(split)),
-            _ => fitting.choose(rows, arrival.room_left(room)),
+        let effort = &mut weighing.search.effort;
+        let mut split = None;
+        if effort.spent < 8 * work {
+            effort.allow(per_row * rows.len() as u64);
+            split = weighing.choose(rows, arrival, room, EXACT).unwrap_or(None);
         }
+        split.map_or_else(|| fitting.choose(rows, arrival.room_left(room)), |split| Ok(Some(split)))
     })
 }
 
@@ -121,6 +123,6 @@ impl<'a> Weighing<'a> {
     ) -> Result<Option<usize>, Halt> {
         rows.iter().zip(&arrival.weights).for_each(|(row, &weight)| self.weights[row] = weight);
         let task = Task { rows, weights: &self.weights, room: arrival.room_left(room), leeway };
-        Ok(self.search.least(task, f64::INFINITY)?.split)
+        Ok(self.search.least(&task, f64::INFINITY)?.split)
     }
 }

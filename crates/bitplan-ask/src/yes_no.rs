@@ -1,10 +1,12 @@
 //! The cheap way in, for tables of yes/no answers in which every row is an object of its own.
 
+use std::cell::Cell;
+
 use bitplan_core::{Budget, Status};
 
 use crate::matrix::bits::low_bits;
 use crate::matrix::{Labels, Layout, Matrix, Prices, Room, Rows};
-use crate::search::{EXACT, Effort, Memo, Shared, Worst};
+use crate::search::{EXACT, Effort, Memo, Scratch, Shared, Worst, likely_depth};
 use crate::{Column, Error, Question, Row, Table, Value};
 
 /// A table that takes more work than this is worth the set-up of [`solve`](crate::solve), with its threads.
@@ -12,6 +14,11 @@ const QUICK: u64 = 1 << 22;
 
 /// A search this quick gains from the memo only where a set took this much work.
 const WORTH_KEEPING: u64 = 1 << 14;
+
+thread_local! {
+    /// Small tables come in batches, and take no longer to solve than their working space to allocate.
+    static SCRATCH: Cell<Scratch> = Cell::default();
+}
 
 /// Distinct objects, each a string of bits.
 ///
@@ -42,7 +49,7 @@ impl YesNo {
     /// Takes [`words_per_row`](Self::words_per_row) words for each object. Its answer to question `q`
     /// is bit `q % 64` of word `q / 64`, and the bits past the last question are 0.
     pub fn new(questions: usize, rows: Vec<u64>) -> Result<Self, Twins> {
-        let mut seen = rustc_hash::FxHashMap::default();
+        let mut seen = rustc_hash::FxHashMap::with_capacity_and_hasher(rows.len(), Default::default());
         for (second, row) in rows.chunks_exact(Self::words_per_row(questions)).enumerate() {
             if let Some(first) = seen.insert(row, second) {
                 return Err(Twins { first, second });
@@ -62,17 +69,20 @@ impl YesNo {
         let matrix = self.matrix();
         let (rows, memo) = (Rows::all(matrix.len()), Memo::new(budget, matrix.bytes()));
         let shared = Shared { matrix: &matrix, memo: &memo, claims: None, worth_keeping: WORTH_KEEPING };
-        let mut search = Worst::new(shared, Effort::new(budget, QUICK));
         let mut lower = matrix.len().next_power_of_two().ilog2();
         let mut upper = self.questions.min(matrix.len().saturating_sub(1)) as u32;
+        let mut scratch = SCRATCH.take();
+        let mut depth = likely_depth(&matrix, &rows, &mut scratch, lower, upper);
+        let mut search = Worst::reusing(scratch, shared, Effort::patient(budget));
+        search.effort.allow(QUICK);
         while lower < upper {
-            let middle = lower + (upper - lower) / 3;
-            match search.fit(&rows, Room { cost: middle.into(), ..Room::ANY }, EXACT) {
-                Ok(Some(found)) => upper = found.value as u32,
-                Ok(None) => lower = middle + 1,
+            match search.fit(&rows, Room { cost: depth.into(), ..Room::ANY }, EXACT) {
+                Ok(Some(found)) => (upper, depth) = (found.value as u32, found.value as u32 - 1),
+                Ok(None) => (lower, depth) = (depth + 1, depth + 1),
                 Err(_) => return self.least_questions_at_length(budget),
             }
         }
+        SCRATCH.set(search.scratch);
         Ok(upper)
     }
 

@@ -7,7 +7,7 @@ use crate::matrix::{Labels, Layout};
 
 /// Rows with several answers are compared with the others this many times in all, at most. Those
 /// that are left over count as loose, which only weakens bounds.
-const MOST_COMPARISONS: usize = 1 << 22;
+const MOST_COMPARISONS: usize = 1 << 25;
 
 /// The rows of a matrix, in order, each as the given rows that it stands for.
 #[derive(Debug, Default)]

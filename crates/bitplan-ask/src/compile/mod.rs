@@ -48,6 +48,8 @@ pub(crate) struct Compiled<'a> {
     pub weights: Vec<f64>,
     /// Whether every row takes exactly one lead of each split, so that no weight is ever shared.
     pub sharp: bool,
+    /// The weight of every row, if they weigh the same, keep their weight and are all rivals.
+    pub even: Option<f64>,
     /// Whether the matrix has every split that can be of use.
     pub complete: bool,
     /// The least cost and the most leads of any split, thinned out or not.
@@ -114,9 +116,15 @@ impl<'a> Compiled<'a> {
         effort.spend(100 * len as u64)?;
         let members = (0..merged.len()).map(|row| merged.members(row));
         let by_row: Vec<u64> = members.clone().flat_map(|rows| leads_of(rows[0] as usize)).copied().collect();
-        let weights = members.map(|rows| rows.iter().map(|&row| part.weights[row as usize]).sum()).collect();
+        let weights: Vec<f64> =
+            members.map(|rows| rows.iter().map(|&row| part.weights[row as usize]).sum()).collect();
         drop(unmerged);
         let sharp = labels::loosen(&mut labels, &layout, &by_row, bits_tell_all);
+
+        let even = weights
+            .first()
+            .copied()
+            .filter(|first| sharp && labels.ends.is_empty() && weights.iter().all(|other| other == first));
 
         let mut sources = vec![None; layout.end()];
         let mut opening = vec![0; layout.groups.len()];
@@ -129,7 +137,7 @@ impl<'a> Compiled<'a> {
         }
         let mut matrix = Matrix::new(layout, prices, labels, by_row);
         matrix.opening = part.first.map(|_| opening);
-        Ok(Self { rules, part, matrix, weights, sharp, complete, cheapest, widest, sources, merged })
+        Ok(Self { rules, part, matrix, weights, sharp, even, complete, cheapest, widest, sources, merged })
     }
 
     /// About the memory that it holds.
@@ -167,8 +175,11 @@ impl<'a> Compiled<'a> {
     }
 
     /// The share of a row's weight that goes down one of its leads.
-    #[inline]
+    #[inline(always)]
     pub fn share(&self, row: usize, split: usize, plane: usize) -> f64 {
+        if self.sharp {
+            return 1.0;
+        }
         let planes = self.matrix.layout.planes_of(split);
         let taken = self.matrix.leads_of(row)[planes.clone()]
             .iter()

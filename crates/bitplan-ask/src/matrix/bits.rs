@@ -19,7 +19,26 @@ pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> + Clone {
 /// The positions of the set bits of several words, ascending.
 #[inline(always)]
 pub(crate) fn members(words: &[u64]) -> impl Iterator<Item = usize> {
-    words.iter().enumerate().flat_map(|(at, &bits)| ones(bits).map(move |bit| at * 64 + bit))
+    positions(words.iter().copied().enumerate())
+}
+
+/// The same for words that come with their places. It is quicker than a `flat_map`.
+#[inline(always)]
+pub(crate) fn positions(
+    mut words: impl Iterator<Item = (usize, u64)> + Clone,
+) -> impl Iterator<Item = usize> + Clone {
+    let (mut at, mut bits) = (0, 0u64);
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            while bits == 0 {
+                (at, bits) = words.next()?;
+            }
+            let bit = bits.trailing_zeros() as usize;
+            bits &= bits - 1;
+            Some(at * 64 + bit)
+        },
+    )
 }
 
 /// Whether a bit is set. Bits past the end are not.

@@ -14,7 +14,7 @@ mod rows;
 mod tally;
 
 use fearless_simd::{Level, dispatch};
-pub(crate) use layout::Layout;
+pub(crate) use layout::{CHUNK, Layout};
 pub(crate) use prices::{Prices, Room};
 pub(crate) use rows::Rows;
 pub(crate) use tally::Tally;

@@ -19,6 +19,11 @@ impl Room {
         Self { cost: self.cost - cost, questions: self.questions - u32::from(self.questions != u32::MAX) }
     }
 
+    /// What there was before one question.
+    pub fn before(self, cost: f64) -> Self {
+        Self { cost: self.cost + cost, questions: self.questions.saturating_add(1) }
+    }
+
     #[inline(always)]
     pub fn affords(self, cost: f64) -> bool {
         self.questions > 0 && cost <= self.cost
@@ -66,7 +71,11 @@ impl Prices {
     /// The most questions on a path within `room`.
     #[inline(always)]
     pub fn depth(&self, room: Room) -> u32 {
-        room.questions.min(self.least.partition_point(|&least| least <= room.cost) as u32)
+        let affordable = match self.dearest {
+            1.0 if self.are_equal() => self.least.len().min(room.cost as usize),
+            _ => self.least.partition_point(|&least| least <= room.cost),
+        };
+        room.questions.min(affordable as u32)
     }
 
     /// Whether any `questions` questions are within `room`.

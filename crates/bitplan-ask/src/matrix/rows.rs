@@ -1,6 +1,6 @@
 //! Sets of rows. Only the words that hold a row are kept, so a small set is cheap in any table.
 
-use super::bits::{low_bits, ones};
+use super::bits::{low_bits, positions};
 
 /// 64 rows of a set, at least one of them present.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,8 +30,13 @@ impl Rows {
     }
 
     #[inline(always)]
+    pub fn has_at_most(&self, rows: usize) -> bool {
+        self.0.len() <= rows && self.len() <= rows
+    }
+
+    #[inline(always)]
     pub fn iter(&self) -> impl Iterator<Item = usize> + Clone {
-        self.0.iter().flat_map(|word| ones(word.bits).map(move |bit| word.at * 64 + bit))
+        positions(self.0.iter().map(|word| (word.at, word.bits)))
     }
 
     /// The first row and the last.

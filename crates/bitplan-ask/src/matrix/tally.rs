@@ -24,6 +24,7 @@ pub(crate) struct Tally {
     pub widest: u32,
     /// The splits whose every lead rules out a row. No other is of use to any subset either.
     pub live: Vec<u64>,
+    pub live_splits: u32,
     /// The live splits that may be put now.
     pub askable: Vec<u64>,
     /// The leads that hold every row.
@@ -57,6 +58,12 @@ impl Tally {
         (rows[lane % CHUNK], f32::from_bits(pairs[lane % CHUNK]))
     }
 
+    /// The share of the labels that is left in the larger lead of the most even split.
+    pub fn shrink(&self) -> f64 {
+        let largest = bits::members(&self.askable).map(|split| self.largest[split]);
+        f64::from(largest.fold(self.labels, u32::min)) / f64::from(self.labels)
+    }
+
     /// The rows hold at least this many mutual rivals, each of which needs an end of its own.
     pub fn rivals(&self) -> u32 {
         self.labels.saturating_sub(self.loose)
@@ -65,7 +72,10 @@ impl Tally {
     #[inline(always)]
     fn count_on<S: Simd>(&mut self, simd: S, matrix: &Matrix, rows: &Rows) {
         let layout = &matrix.layout;
-        if self.live.len() != layout.groups.len() {
+        if self.leads.len() * CHUNK != layout.lanes
+            || self.closure.len() != layout.planes
+            || self.largest.len() != layout.end()
+        {
             self.live = vec![0; layout.groups.len()];
             self.askable = self.live.clone();
             self.closure = vec![0; layout.planes];
@@ -93,7 +103,7 @@ impl Tally {
         if let Some(opening) = matrix.opening.as_ref().filter(|_| self.rows as usize == matrix.len()) {
             bits::intersect(&mut self.askable, opening);
         }
-        self.widest = widest.reduce_max();
+        (self.widest, self.live_splits) = (widest.reduce_max(), bits::count(&self.live) as u32);
         let steps = 3 + singles.len() + self.pieces.len() + 2 * self.runs.len();
         self.work = (20 + steps * self.leads.len() / 2) as u64;
     }
@@ -104,18 +114,18 @@ impl Tally {
         let labels = &matrix.labels;
         self.rows = rows.len() as u32;
         self.labels = self.rows;
-        if !labels.loose.is_empty() {
-            self.loose =
-                rows.words().iter().map(|word| (word.bits & labels.loose[word.at]).count_ones()).sum();
-        }
+        self.loose = match labels.loose.is_empty() {
+            true => 0,
+            false => rows.words().iter().map(|word| (word.bits & labels.loose[word.at]).count_ones()).sum(),
+        };
+        self.pieces.clear();
+        self.runs.clear();
         let pairs_among = |rows: u32| f64::from(rows) * (f64::from(rows) - 1.0) / 2.0;
         self.unsplit = pairs_among(self.rows) as f32 * (1.0 + SHARE_OF_ALL_PAIRS);
         if labels.ends.is_empty() {
             return rows.words();
         }
         // The first run is that of the singles, and may be empty.
-        self.pieces.clear();
-        self.runs.clear();
         let (mut start, mut end) = (0, labels.singles);
         for &Word { at, mut bits } in rows.words() {
             while bits != 0 {

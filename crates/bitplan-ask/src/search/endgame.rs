@@ -27,7 +27,9 @@ pub(super) struct Endgame {
 impl Endgame {
     /// A plan of at most `depth` questions, whatever they cost. If there is none, `core` is set.
     pub fn solve(&mut self, matrix: &Matrix, rows: &Rows, depth: u32, core: &mut [u64]) -> Option<Found> {
-        if self.work == 0 && self.frames[0].core.is_empty() {
+        if self.frames[0].core.len() != matrix.layout.planes
+            || self.frames[0].alive.len() != matrix.layout.groups.len()
+        {
             for frame in &mut self.frames {
                 frame.alive.resize(matrix.layout.groups.len(), 0);
                 frame.core.resize(matrix.layout.planes, 0);

@@ -1,94 +1,110 @@
-//! Lower bounds on the total depth of a plan's ends.
+//! Quick lower bounds on the weighted cost of a set, and of each lead of its splits.
+//!
+//! Mutual rivals end apart, so their shortest paths are a prefix code, and cost at least what the best
+//! such code does.
 
-use fearless_simd::dispatch;
+use super::Task;
+use super::depths::{Peeling, huffman};
+use crate::compile::Compiled;
+use crate::matrix::bits::members;
+use crate::matrix::{Rows, Tally};
 
-use crate::matrix::{Matrix, Tally};
-
-/// The least total depth of `ends` ends when no step has more than `arity` leads.
-#[inline(always)]
-pub(super) fn balanced(ends: u32, arity: u32) -> u64 {
-    let (ends, arity) = (u64::from(ends.max(1)), u64::from(arity));
-    if arity == 2 {
-        let full = ends.next_power_of_two();
-        return ends * u64::from(full.trailing_zeros()) + ends - full;
-    }
-    let (mut depth, mut full) = (0, 1);
-    while full < ends {
-        (depth, full) = (depth + 1, full * arity);
-    }
-    ends * depth - (full - ends) / (arity - 1)
+/// The floors for one set of rows.
+#[derive(Default)]
+pub(super) struct Floors {
+    /// The weight of all the rows.
+    pub mass: f64,
+    /// The least that a live split costs.
+    cheapest: f64,
+    peeling: Peeling,
+    child: Rows,
+    masses: Vec<f64>,
 }
 
-/// The least weighted depth of ends with these weights, by Huffman's method. Overwrites the weights.
-pub(crate) fn huffman(weights: &mut [f64], arity: u32) -> f64 {
-    let (len, arity) = (weights.len(), arity as usize);
-    if len <= arity {
-        return if len < 2 { 0.0 } else { weights.iter().sum() };
+impl Floors {
+    /// Gets ready for a set that has been counted, and bounds it as a whole.
+    #[inline(always)]
+    pub fn measure(&mut self, compiled: &Compiled, task: &Task, tally: &Tally) -> f64 {
+        let prices = &compiled.matrix.prices;
+        self.cheapest = match prices.are_equal() {
+            true => prices.cheapest,
+            false => members(&tally.live).map(|split| prices.cost[split]).fold(prices.dearest, f64::min),
+        };
+        let Some(weight) = compiled.even else {
+            self.mass = task.rows.iter().map(|row| task.weights[row]).sum();
+            return self.mass * self.cheapest;
+        };
+        self.mass = weight * f64::from(tally.rows);
+        self.peeling.measure(&compiled.matrix, tally);
+        self.of_even(weight, tally, tally.rows)
     }
-    weights.sort_unstable_by_key(|weight| weight.to_bits());
-    // Merged weights come out in order too, and are kept where ends have been used up.
-    let (mut next_end, mut next_merged, mut merged) = (0, 0, 0);
-    let (mut take, mut total) = ((len - 2) % (arity - 1) + 2, 0.0);
-    while next_end < len || merged - next_merged > 1 {
-        let mut sum = 0.0;
-        for _ in 0..take {
-            let end = next_merged == merged || (next_end < len && weights[next_end] <= weights[next_merged]);
-            let next = if end { &mut next_end } else { &mut next_merged };
-            sum += weights[*next];
-            *next += 1;
+
+    /// Bounds the plans that start with a split.
+    #[inline(always)]
+    pub fn of_split(&mut self, compiled: &Compiled, task: &Task, tally: &Tally, split: usize) -> f64 {
+        let mut floor = compiled.matrix.prices.cost[split] * self.mass;
+        if let (Some(weight), 2) = (compiled.even, tally.widest) {
+            let larger = tally.largest[split];
+            return floor
+                + self.of_even(weight, tally, larger)
+                + self.of_even(weight, tally, tally.rows - larger);
         }
-        weights[merged] = sum;
-        (merged, take, total) = (merged + 1, arity, total + sum);
-    }
-    total
-}
-
-/// For yes/no splits and rows that are all rivals: the most rows that the first, second, third ...
-/// question can take off the path that follows each split's larger lead.
-#[derive(Debug, Default)]
-pub(super) struct Peeling(Vec<u32>);
-
-impl Peeling {
-    /// Lists the smaller leads' sizes, greatest first, until one could halve what is left.
-    pub fn measure(&mut self, matrix: &Matrix, tally: &Tally) {
-        dispatch!(matrix.level, _ => self.measure_on(tally));
+        for plane in compiled.matrix.layout.planes_of(split) {
+            floor += self.of_lead(compiled, task, tally, split, plane);
+        }
+        floor
     }
 
     #[inline(always)]
-    fn measure_on(&mut self, tally: &Tally) {
-        self.0.clear();
-        let (mut left, mut from) = (tally.rows, 1);
-        loop {
-            // Values below `from`, padding among them, wrap around to the top.
-            let gap = tally.largest.iter().fold(u32::MAX, |gap, largest| gap.min(largest.wrapping_sub(from)));
-            let largest = from.saturating_add(gap);
-            let peeled = tally.rows.saturating_sub(largest);
-            if peeled == 0 || 2 * peeled + 1 >= left {
-                return;
-            }
-            for _ in 0..tally.largest.iter().map(|&other| u32::from(other == largest)).sum() {
-                if 2 * peeled + 1 >= left {
-                    return;
-                }
-                self.0.push(peeled);
-                left -= peeled;
-            }
-            from = largest + 1;
+    pub fn of_lead(
+        &mut self,
+        compiled: &Compiled,
+        task: &Task,
+        tally: &Tally,
+        split: usize,
+        plane: usize,
+    ) -> f64 {
+        let (rows, pairs) = tally.lead(&compiled.matrix, split, plane);
+        match compiled.even {
+            _ if pairs == 0.0 => 0.0,
+            Some(weight) => self.of_even(weight, tally, rows),
+            None => self.cheapest * self.weighted_depth(compiled, task, tally.widest, split, plane),
         }
     }
 
-    /// The least total depth of any `rows` of those measured. While a step cannot halve the rows, it does
-    /// best to take off all it can, for a row costs more on the path than beside it.
     #[inline(always)]
-    pub fn floor(&self, mut rows: u32) -> u64 {
-        let mut total = 0;
-        for &peeled in &self.0 {
-            if 2 * peeled + 1 >= rows {
-                break;
+    fn of_even(&self, weight: f64, tally: &Tally, rows: u32) -> f64 {
+        weight * self.cheapest * self.peeling.depth(rows, tally.widest) as i64 as f64
+    }
+
+    fn weighted_depth(
+        &mut self,
+        compiled: &Compiled,
+        task: &Task,
+        arity: u32,
+        split: usize,
+        plane: usize,
+    ) -> f64 {
+        let matrix = &compiled.matrix;
+        self.child.select(task.rows, matrix.lead(split, plane));
+        self.masses.clear();
+        let (mut label_end, mut loose) = (0, 0.0);
+        for row in self.child.iter() {
+            let weight = task.weights[row] * compiled.share(row, split, plane);
+            if matrix.labels.is_loose(row) {
+                loose += weight;
+            } else if let Some(mass) = self.masses.last_mut().filter(|_| row < label_end) {
+                *mass += weight;
+            } else {
+                self.masses.push(weight);
+                label_end = matrix.labels.of(row);
             }
-            total += u64::from(rows) + balanced(peeled, 2);
-            rows -= peeled;
         }
-        total + balanced(rows, 2)
+        // Loose rows are in no code, but they are asked at least one question if any row is.
+        match self.masses.len() {
+            0 | 1 if matrix.rivals(&self.child).is_none() => 0.0,
+            0 | 1 => loose + self.masses.iter().sum::<f64>(),
+            _ => loose + huffman(&mut self.masses, arity),
+        }
     }
 }

@@ -3,12 +3,14 @@
 //! Whole keys are compared, so a hit is never wrong. When memory runs short the cheapest entries are
 //! forgotten, which costs only time.
 
-use std::hash::BuildHasher;
+use std::hash::Hasher;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use bitplan_core::Budget;
 use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHasher;
+
+use crate::matrix::{Matrix, Rows, Tally};
 
 /// Enough for threads seldom to meet, and for no shard to take long to grow.
 const SHARDS: usize = 64;
@@ -39,10 +41,39 @@ pub(super) struct Key {
 }
 
 impl Key {
+    /// The work of making a key and looking it up.
+    pub const WORK: u64 = 40;
+
+    /// A set is all that its leads have in common, so the leads that hold it name it as well as its rows
+    /// do. They serve where they are much the shorter, but only a tally finds them.
+    #[inline(always)]
+    pub fn needs_tally(matrix: &Matrix) -> bool {
+        matrix.words() > 2 * matrix.layout.planes + 4
+    }
+
+    #[inline(always)]
+    pub fn start(&mut self, matrix: &Matrix, rows: &Rows, tally: &Tally, questions: u32, leeway: u32) {
+        self.words.clear();
+        if Self::needs_tally(matrix) {
+            self.words.extend(tally.closure.iter().copied());
+        } else {
+            let mut words = rows.words().iter().peekable();
+            self.words.extend(
+                (0..matrix.words()).map(|at| words.next_if(|word| word.at == at).map_or(0, |word| word.bits)),
+            );
+        }
+        // Every question rules out a row, so a longer cap is no cap.
+        let questions =
+            if questions == u32::MAX || questions as usize >= rows.len() { u32::MAX } else { questions };
+        self.words.push(u64::from(questions) << 32 | u64::from(leeway));
+    }
+
     /// To be called once the words are complete.
     #[inline(always)]
     pub fn seal(&mut self) {
-        self.hash = FxBuildHasher.hash_one(&self.words);
+        let mut hasher = FxHasher::default();
+        self.words.iter().for_each(|&word| hasher.write_u64(word ^ word >> 32));
+        self.hash = hasher.finish();
     }
 }
 
@@ -73,10 +104,10 @@ impl<'a> Memo<'a> {
         BYTES_PER_WORD * self.shards.get().into_iter().flatten().map(words).sum::<usize>() as u64
     }
 
-    pub(super) fn get(&self, key: &Key) -> Known {
-        let Some(shards) = self.shards.get() else { return Known::NOTHING };
-        let shard = lock(shards, key);
-        shard.find(key).map_or(Known::NOTHING, |at| known(&shard.records[at..]))
+    #[inline(always)]
+    pub(super) fn get(&self, key: &Key) -> Option<Known> {
+        let shard = lock(self.shards.get()?, key);
+        shard.find(key).map(|at| known(&shard.records[at..]))
     }
 
     /// Adds to what is known of a key. `work` is what it would take to find out again.
@@ -116,6 +147,7 @@ impl<'a> Memo<'a> {
 }
 
 impl Shard {
+    #[inline(always)]
     fn find(&self, key: &Key) -> Option<usize> {
         let same = |&(hash, at): &(u32, u32)| {
             let record = &self.records[at as usize..];
@@ -144,6 +176,7 @@ impl Shard {
     }
 }
 
+#[inline(always)]
 fn lock<'a>(shards: &'a [Mutex<Shard>], key: &Key) -> MutexGuard<'a, Shard> {
     shards[(key.hash >> 32) as usize % SHARDS].lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -6,6 +6,7 @@
 
 mod average;
 mod cover;
+mod depths;
 mod effort;
 mod endgame;
 mod floors;
@@ -14,16 +15,17 @@ mod queue;
 mod worst;
 
 pub(crate) use average::{Average, Task};
-use cover::Cover;
+
+pub(crate) use depths::huffman;
 pub(crate) use effort::{Effort, Halt};
-pub(crate) use floors::huffman;
 use memo::Key;
 pub(crate) use memo::Memo;
 pub(crate) use queue::Claims;
 use queue::Queue;
-pub(crate) use worst::{Worst, greedy_split};
+pub(crate) use worst::{Scratch, Worst, likely_depth};
 
-use crate::matrix::{Matrix, Rows, Tally};
+use crate::matrix::bits::members;
+use crate::matrix::{Matrix, Tally};
 
 /// The leeway of an exact search.
 pub(crate) const EXACT: u32 = u32::MAX;
@@ -59,19 +61,21 @@ pub(crate) struct Found {
 
 impl Found {
     const END: Self = Self { value: 0.0, split: None };
+
+    /// No plan, but a value that none is under.
+    fn bound(value: f64) -> Self {
+        Self { value, split: None }
+    }
 }
 
 /// Working space for each ply of a recursion, so that a step allocates nothing.
+#[derive(Default)]
 struct Stack<T> {
     spare: Vec<Box<T>>,
     ply: usize,
 }
 
 impl<T: Default> Stack<T> {
-    fn new() -> Self {
-        Self { spare: Vec::new(), ply: 0 }
-    }
-
     #[inline(always)]
     fn enter(&mut self) -> Result<Box<T>, Halt> {
         if self.ply == MOST_PLIES {
@@ -93,19 +97,20 @@ fn leeway_after(leeway: u32, rank: u32) -> u32 {
     if leeway == EXACT { EXACT } else { leeway - rank }
 }
 
-/// Starts the key of a set. A set is all that its leads have in common, so the leads that hold it name
-/// it as well as its rows do: whichever is shorter serves.
+/// The askable split that looks best for the rows that were counted.
+pub(crate) fn greedy_split(matrix: &Matrix, tally: &Tally) -> Option<usize> {
+    members(&tally.askable).min_by_key(|&split| score(matrix, tally, split).to_bits())
+}
+
+/// Lower is better: what a split leaves to do or, where costs differ, the price of its progress.
 #[inline(always)]
-fn start_key(key: &mut Key, matrix: &Matrix, rows: &Rows, tally: &Tally, questions: u32, leeway: u32) {
-    key.words.clear();
-    if tally.closure.len() <= matrix.words() {
-        key.words.extend_from_slice(&tally.closure);
-    } else {
-        key.words.resize(matrix.words(), 0);
-        rows.words().iter().for_each(|word| key.words[word.at] = word.bits);
+fn score(matrix: &Matrix, tally: &Tally, split: usize) -> f32 {
+    if matrix.prices.are_equal() {
+        return tally.score[split];
     }
-    // Every question rules out a row, so a longer cap is no cap.
-    key.words.push(u64::from(questions.min(tally.rows)) << 32 | u64::from(leeway));
+    let progress = ((tally.unsplit + 1.0) / (tally.score[split] + 1.0)).ln().max(f32::EPSILON);
+    // A free question is still ranked by its progress.
+    (matrix.prices.cost[split] as f32 + f32::EPSILON) / progress
 }
 
 /// The most ends that a plan of this depth has for the rows that were counted.

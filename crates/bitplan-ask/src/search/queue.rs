@@ -8,6 +8,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 /// Claims that fall in one slot are simply not made, so this need only be well above their number.
 const SLOTS: usize = 1 << 12;
 
+/// Often only the first few splits are tried, so these are picked out before the rest are sorted.
+const PICKED_UNSORTED: u32 = 4;
+
 /// Which splits of which sets some thread is working on. It only steers the order of the work.
 pub(crate) struct Claims(Vec<AtomicU64>);
 
@@ -20,8 +23,7 @@ impl Claims {
 /// A split to try.
 pub(super) struct Turn<'a> {
     pub split: usize,
-    /// No plan that starts with it is worth less.
-    pub floor: f64,
+
     /// How many splits came before it.
     pub rank: u32,
     claim: Option<&'a AtomicU64>,
@@ -33,15 +35,15 @@ impl Drop for Turn<'_> {
     }
 }
 
-/// Splits by their floor, then by their score.
+/// Splits, lowest score first.
 #[derive(Debug, Default)]
 pub(super) struct Queue {
-    /// Floor, score and split, packed so that they sort as integers. The best is taken from the end.
-    waiting: Vec<u128>,
+    /// Score and split, packed so that they sort as integers.
+    waiting: Vec<u64>,
     taken: u32,
-    /// Whether `waiting` is sorted. Often the first split is the only one tried.
+    /// Whether `waiting` is sorted, with the best at its end.
     sorted: bool,
-    put_off: Vec<(u128, u32)>,
+    put_off: Vec<(u64, u32)>,
 }
 
 impl Queue {
@@ -52,11 +54,10 @@ impl Queue {
         (self.taken, self.sorted) = (0, false);
     }
 
-    /// Neither `floor` nor `score` may be negative.
+    /// The score must not be negative.
     #[inline(always)]
-    pub fn push(&mut self, split: usize, floor: f64, score: f32) {
-        self.waiting
-            .push(u128::from(floor.to_bits()) << 64 | u128::from(score.to_bits()) << 32 | split as u128);
+    pub fn push(&mut self, split: usize, score: f32) {
+        self.waiting.push(u64::from(score.to_bits()) << 32 | split as u64);
     }
 
     pub fn len(&self) -> usize {
@@ -66,7 +67,7 @@ impl Queue {
     /// Moves a split to the front, if it is waiting.
     pub fn favour(&mut self, split: usize) {
         if let Some(entry) = self.waiting.iter_mut().find(|entry| **entry as u32 as usize == split) {
-            (*entry, self.sorted) = (split as u128, false);
+            (*entry, self.sorted) = (split as u64, false);
         }
     }
 
@@ -78,12 +79,7 @@ impl Queue {
         claims: Option<(&'a Claims, u64)>,
         wanted: impl Fn(usize) -> bool,
     ) -> Option<Turn<'a>> {
-        let turn = |entry: u128, rank, claim| Turn {
-            split: entry as u32 as usize,
-            floor: f64::from_bits((entry >> 64) as u64),
-            rank,
-            claim,
-        };
+        let turn = |entry: u64, rank, claim| Turn { split: entry as u32 as usize, rank, claim };
         while self.taken <= leeway
             && let Some(entry) = self.pop(&wanted)
         {
@@ -109,17 +105,23 @@ impl Queue {
     }
 
     #[inline(always)]
-    fn pop(&mut self, wanted: impl Fn(usize) -> bool) -> Option<u128> {
-        if self.taken == 0 {
-            let best = *self.waiting.iter().min()?;
-            let at = self.waiting.iter().position(|&entry| entry == best)?;
-            return Some(self.waiting.swap_remove(at));
-        }
-        if !self.sorted {
+    fn pop(&mut self, wanted: impl Fn(usize) -> bool) -> Option<u64> {
+        loop {
+            let entry = if self.sorted {
+                self.waiting.pop()?
+            } else if self.taken < PICKED_UNSORTED {
+                let best = *self.waiting.iter().min()?;
+                self.waiting.swap_remove(self.waiting.iter().position(|&entry| entry == best)?)
+            } else {
+                self.waiting.retain(|&entry| wanted(entry as u32 as usize));
+                self.waiting.sort_unstable_by(|a, b| b.cmp(a));
+                self.sorted = true;
+                continue;
+            };
+            if wanted(entry as u32 as usize) {
+                return Some(entry);
+            }
             self.waiting.retain(|&entry| wanted(entry as u32 as usize));
-            self.waiting.sort_unstable_by(|a, b| b.cmp(a));
-            self.sorted = true;
         }
-        std::iter::from_fn(|| self.waiting.pop()).find(|&entry| wanted(entry as u32 as usize))
     }
 }

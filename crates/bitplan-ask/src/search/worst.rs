@@ -4,15 +4,12 @@
 //! out. So a failure names its *core*, a subset that fails alone, and every split with a lead that
 //! holds the whole core fails with it. A core is kept as just that: the leads that hold it.
 
-use super::cover::Spine;
+use super::cover::{Case, Cover, Spine};
 use super::endgame::{self, Endgame};
 use super::memo::Known;
-use super::{Cover, Effort, Found, Halt, Key, Queue, Shared, Stack, leeway_after, most_ends, start_key};
+use super::{EXACT, Effort, Found, Halt, Key, Queue, Shared, Stack, leeway_after, most_ends, score};
 use crate::matrix::bits::{self, has, intersect, members};
 use crate::matrix::{Matrix, Room, Rows, Tally};
-
-/// About what the cover bound costs when it is quick.
-const COVER_WORK_PER_ROW: u64 = 100;
 
 #[derive(Default)]
 struct Frame {
@@ -28,10 +25,9 @@ struct Frame {
     child: Rows,
 }
 
-/// One thread's search for the worst case.
-pub(crate) struct Worst<'a> {
-    shared: Shared<'a>,
-    pub effort: Effort<'a>,
+/// The working space of a search, which the next one may take over.
+#[derive(Default)]
+pub(crate) struct Scratch {
     stack: Stack<Frame>,
     endgame: Endgame,
     cover: Cover,
@@ -39,17 +35,22 @@ pub(crate) struct Worst<'a> {
     core: Vec<u64>,
 }
 
+/// One thread's search for the worst case.
+pub(crate) struct Worst<'a> {
+    shared: Shared<'a>,
+    pub effort: Effort<'a>,
+    pub scratch: Scratch,
+}
+
 impl<'a> Worst<'a> {
     pub fn new(shared: Shared<'a>, effort: Effort<'a>) -> Self {
-        let core = vec![0; shared.matrix.layout.planes];
-        Self {
-            shared,
-            effort,
-            stack: Stack::new(),
-            endgame: Endgame::default(),
-            cover: Cover::default(),
-            core,
-        }
+        Self::reusing(Scratch::default(), shared, effort)
+    }
+
+    pub fn reusing(mut scratch: Scratch, shared: Shared<'a>, effort: Effort<'a>) -> Self {
+        scratch.core.resize(shared.matrix.layout.planes, 0);
+        scratch.cover.reset();
+        Self { shared, effort, scratch }
     }
 
     /// A plan for `rows` within `room`, if there is one. Its value may be overstated, but not past the room.
@@ -57,8 +58,8 @@ impl<'a> Worst<'a> {
         let matrix = self.shared.matrix;
         let depth = matrix.prices.depth(room);
         if depth <= endgame::DEPTH && !matrix.is_pinned(rows) {
-            let found = self.endgame.solve(matrix, rows, depth, &mut self.core);
-            self.effort.spend(self.endgame.take_work())?;
+            let found = self.scratch.endgame.solve(matrix, rows, depth, &mut self.scratch.core);
+            self.effort.spend(self.scratch.endgame.take_work())?;
             // The endgame counts questions only, so its plan may be too dear where another is not.
             if found.is_none_or(|found| found.value <= room.cost) {
                 return Ok(found);
@@ -66,9 +67,9 @@ impl<'a> Worst<'a> {
         } else if matrix.rivals(rows).is_none() {
             return Ok(Some(Found::END));
         }
-        let mut frame = self.stack.enter()?;
+        let mut frame = self.scratch.stack.enter()?;
         let found = self.recall_or_branch(&mut frame, rows, room, depth, leeway);
-        self.stack.leave(frame);
+        self.scratch.stack.leave(frame);
         found
     }
 
@@ -87,22 +88,17 @@ impl<'a> Worst<'a> {
         if depth == 0 || tally.rivals() > most_ends(matrix, tally, depth) {
             return self.fail(&tally.closure);
         }
-        let live = bits::count(&tally.live) as u32;
-        if let Some(value) = self.any_plan(tally.rows, room, live).filter(|_| !matrix.is_pinned(rows)) {
+
+        if let Some(value) =
+            self.any_plan(tally.rows, room, tally.live_splits).filter(|_| !matrix.is_pinned(rows))
+        {
             return Ok(Some(Found { value, split: None }));
         }
 
         let capped = matrix.prices.depth(Room { questions: u32::MAX, ..room }) > room.questions;
-        start_key(
-            &mut frame.key,
-            matrix,
-            rows,
-            tally,
-            if capped { room.questions } else { u32::MAX },
-            leeway,
-        );
+        frame.key.start(matrix, rows, tally, if capped { room.questions } else { u32::MAX }, leeway);
         frame.key.seal();
-        let known = memo.get(&frame.key);
+        let known = memo.get(&frame.key).unwrap_or(Known::NOTHING);
         if known.lower > room.cost || known.lower.is_infinite() {
             return self.fail(&tally.closure);
         } else if known.upper <= room.cost && known.upper.is_finite() {
@@ -141,35 +137,38 @@ impl<'a> Worst<'a> {
         depth: u32,
         leeway: u32,
     ) -> Result<Option<Found>, Halt> {
-        let matrix = self.shared.matrix;
+        let (matrix, live) = (self.shared.matrix, frame.tally.live_splits);
         let most_labels = most_ends(matrix, &frame.tally, depth - 1).saturating_add(frame.tally.loose);
         frame.queue.clear();
-        let mut least_largest = u32::MAX;
         for split in members(&frame.tally.askable) {
-            least_largest = least_largest.min(frame.tally.largest[split]);
             if frame.tally.largest[split] <= most_labels && room.affords(matrix.prices.cost[split]) {
-                frame.queue.push(split, 0.0, score(matrix, &frame.tally, split));
+                frame.queue.push(split, score(matrix, &frame.tally, split));
             }
         }
-        frame.alive.clone_from(&frame.tally.live);
-        frame.core.clone_from(&frame.tally.closure);
+        frame.alive.clear();
+        frame.alive.extend(frame.tally.live.iter().copied());
         // It may take every row to show why a split was left out of the queue.
-        if frame.queue.len() == bits::count(&frame.alive) {
-            frame.core.fill(u64::MAX);
-        }
+        let left_out = frame.queue.len() < live as usize;
+        frame.core.clear();
+        frame.core.extend(frame.tally.closure.iter().map(|&leads| if left_out { leads } else { u64::MAX }));
 
-        // The cover bound is tried once: at the start if the rows shrink too slowly, else once
-        // failures have cost as much as it would.
-        let shrink = f64::from(least_largest) / f64::from(frame.tally.labels);
-        let slow = frame.tally.labels == frame.tally.rows
-            && f64::from(frame.tally.rows) * shrink.powi(depth as i32) > 2.0;
-        let mut cover_at =
-            self.effort.spent + if slow { 0 } else { COVER_WORK_PER_ROW * u64::from(frame.tally.rows) };
-        let claims = self.shared.claims_at(self.stack.ply, &frame.key);
+        let mut cover_at = match leeway {
+            EXACT => {
+                self.effort.spent.saturating_add(Case { matrix, rows, tally: &frame.tally, room }.wait(depth))
+            }
+            _ => u64::MAX,
+        };
+        self.scratch.cover.forget_refuter();
+        let claims = self.shared.claims_at(self.scratch.stack.ply, &frame.key);
         loop {
-            if self.effort.spent >= cover_at && frame.queue.len() > 1 {
-                cover_at = u64::MAX;
-                match self.cover.spine(matrix, rows, &frame.tally, room, leeway, &mut self.effort)? {
+            let due = self.effort.spent >= cover_at;
+            if (due || self.scratch.cover.has_refuter()) && frame.queue.len() > 0 {
+                cover_at = if due { u64::MAX } else { cover_at };
+                match self.scratch.cover.spine(
+                    Case { matrix, rows, tally: &frame.tally, room },
+                    due,
+                    &mut self.effort,
+                )? {
                     Spine::Impossible => return self.fail(&frame.tally.closure),
                     Spine::Starts(split) => frame.queue.favour(split),
                     Spine::Unknown => {}
@@ -184,7 +183,7 @@ impl<'a> Worst<'a> {
             {
                 return Ok(Some(Found { value: cost + below, split: Some(turn.split) }));
             }
-            intersect(&mut frame.core, &self.core);
+            intersect(&mut frame.core, &self.scratch.core);
             self.drop_refuted(&mut frame.alive, cost);
         }
 
@@ -228,7 +227,7 @@ impl<'a> Worst<'a> {
         let Matrix { layout, prices, .. } = self.shared.matrix;
         for (at, (alive, group)) in alive.iter_mut().zip(&layout.groups).enumerate() {
             let mut refuted =
-                *alive & self.core[group.planes.clone()].iter().fold(0, |all, leads| all | leads);
+                *alive & self.scratch.core[group.planes.clone()].iter().fold(0, |all, leads| all | leads);
             if !prices.are_equal() {
                 refuted = bits::ones(refuted)
                     .filter(|lane| prices.cost[64 * at + lane] >= cost)
@@ -240,23 +239,22 @@ impl<'a> Worst<'a> {
     }
 
     fn fail(&mut self, core: &[u64]) -> Result<Option<Found>, Halt> {
-        self.core.copy_from_slice(core);
+        self.scratch.core.copy_from_slice(core);
         Ok(None)
     }
 }
 
-/// The askable split that looks best for the rows that were counted.
-pub(crate) fn greedy_split(matrix: &Matrix, tally: &Tally) -> Option<usize> {
-    members(&tally.askable).min_by_key(|&split| score(matrix, tally, split).to_bits())
-}
-
-/// Lower is better: what a split leaves to do or, where costs differ, the price of its progress.
-#[inline(always)]
-pub(super) fn score(matrix: &Matrix, tally: &Tally, split: usize) -> f32 {
-    if matrix.prices.are_equal() {
-        return tally.score[split];
-    }
-    let progress = ((tally.unsplit + 1.0) / (tally.score[split] + 1.0)).ln().max(1e-6);
-    // A free question is still ranked by its progress.
-    (matrix.prices.cost[split] as f32 + 1e-3) / progress
+/// A guess at the depth of the best plan for all rows: at least `lower`, and below `upper`.
+pub(crate) fn likely_depth(
+    matrix: &Matrix,
+    rows: &Rows,
+    scratch: &mut Scratch,
+    lower: u32,
+    upper: u32,
+) -> u32 {
+    let Ok(mut frame) = scratch.stack.enter() else { return lower };
+    frame.tally.count(matrix, rows);
+    let shrink = frame.tally.shrink();
+    scratch.stack.leave(frame);
+    (((matrix.len() as f64).ln() / -shrink.ln()) as u32).clamp(lower, upper.max(lower + 1) - 1)
 }
