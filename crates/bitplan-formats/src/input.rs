@@ -6,12 +6,12 @@ use std::path::Path;
 use std::{fmt, fs};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::UTF_8;
+use encoding_rs::Encoding;
 
 use crate::Error;
 
 /// The detector reads only a few megabytes a second, so it gets this many bytes past the first that
-/// is not UTF-8.
+/// is not ASCII.
 const SAMPLE: usize = 32 << 10;
 
 /// A file, standard input or a buffer, read whole.
@@ -63,11 +63,9 @@ impl Input {
 
     /// The content as text, whatever its encoding.
     pub fn text(&self) -> Cow<'_, str> {
-        let Err(not_utf8) = str::from_utf8(&self.bytes) else { return UTF_8.decode(&self.bytes).0 };
-        let (before, rest) = self.bytes.split_at(not_utf8.valid_up_to());
-        let line = before.iter().rposition(|&byte| byte == b'\n').unwrap_or(0);
+        let sample = Encoding::ascii_valid_up_to(&self.bytes) + SAMPLE;
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(&self.bytes[line..before.len() + rest.len().min(SAMPLE)], rest.len() <= SAMPLE);
+        detector.feed(&self.bytes[..sample.min(self.bytes.len())], sample >= self.bytes.len());
         detector.guess(None, Utf8Detection::Allow).decode(&self.bytes).0
     }
 
