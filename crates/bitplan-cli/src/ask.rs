@@ -9,7 +9,7 @@ use crate::job::{self, Format, Output};
 use crate::terminal;
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
+#[command(about = ABOUT, after_help = EXAMPLES)]
 pub struct Ask {
     /// A row for each object and a column for each question: CSV, TSV or a workbook. Or a DELTA folder or
     /// directives file, SDD, or NEXUS. Use - for standard input
@@ -22,6 +22,8 @@ pub struct Ask {
     #[command(flatten)]
     limits: Limits,
 }
+
+pub const ABOUT: &str = "Plan the fewest or cheapest questions that identify any object of a table";
 
 const EXAMPLES: &str = "\
 Examples:

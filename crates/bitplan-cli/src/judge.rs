@@ -8,13 +8,15 @@ use clap::{Args, ValueEnum};
 
 use crate::terminal;
 
+pub const ABOUT: &str = "Answer a file in one of the two contest formats";
+
 const EXAMPLES: &str = "\
 Examples:
   bitplan judge questions examples/questions.in
   bitplan judge artillery --show < examples/artillery.in";
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES, mut_arg("time_limit", |limit| {
+#[command(about = ABOUT, after_help = EXAMPLES, mut_arg("time_limit", |limit| {
     limit.default_value("0").help("Give up after this long; 0 for no limit")
 }))]
 pub struct Judge {

@@ -28,20 +28,24 @@ Examples:
   bitplan place field.txt --rule cross:2     the most units on a text grid
   bitplan place land.tif --spacing 800 -o turbines.geojson
 
-Exit status: 0 a result; 1 the options cannot be met, or --check found a fault; 2 bad input or usage;
-3 stopped before any result.";
+Exit status:
+  0  a result
+  1  the options cannot be met, or --check found a fault
+  2  bad input or usage
+  3  stopped before any result";
 
-// A command is defined only if it is the one that runs, which keeps start-up short.
+// A command is defined only if it is the one that runs, which keeps start-up short. Its `about` is given
+// here for the list of commands, and again in its definition, where it outranks those of flattened options.
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
-    /// Plan the fewest or cheapest questions that identify any object of a table
+    #[command(about = ask::ABOUT)]
     Ask(Box<ask::Ask>),
-    /// Put a plan's questions in the terminal
+    #[command(about = play::ABOUT)]
     Play(Box<play::Play>),
-    /// Place the most units on a map, with no two too close
+    #[command(about = place::ABOUT)]
     Place(Box<place::Place>),
-    /// Answer a file in one of the two contest formats
+    #[command(about = judge::ABOUT)]
     Judge(judge::Judge),
     /// Print completions for a shell
     Completions(manual::Completions),

@@ -9,7 +9,7 @@ use crate::job::{self, Format, Output};
 use crate::terminal;
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
+#[command(about = ABOUT, after_help = EXAMPLES)]
 pub struct Place {
     /// A text grid; a raster (GeoTIFF, ESRI ASCII, PNG, a sheet of numbers); or points (CSV, a workbook,
     /// GeoJSON). Use - for standard input
@@ -22,6 +22,8 @@ pub struct Place {
     #[command(flatten)]
     limits: Limits,
 }
+
+pub const ABOUT: &str = "Place the most units on a map, with no two too close";
 
 const EXAMPLES: &str = "\
 Examples:

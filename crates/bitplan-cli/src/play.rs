@@ -12,7 +12,7 @@ use crate::{job, terminal};
 const FEW: usize = 8;
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
+#[command(about = ABOUT, after_help = EXAMPLES)]
 pub struct Play {
     /// A saved plan (.json), or any table that `ask` reads
     #[arg(value_name = "PLAN|TABLE")]
@@ -22,6 +22,8 @@ pub struct Play {
     #[command(flatten)]
     limits: Limits,
 }
+
+pub const ABOUT: &str = "Put a plan's questions in the terminal";
 
 const EXAMPLES: &str = "\
 Examples:
