@@ -151,9 +151,21 @@ impl Budget {
         if items.len() < 2 || self.threads() == 1 {
             return items.into_iter().map(job).collect();
         }
+        self.pool().install(|| items.into_par_iter().with_max_len(1).map(job).collect())
+    }
+
+    /// Does two jobs, at the same time if the budget has more than one thread.
+    pub fn join<A: Send, B: Send>(
+        &self,
+        a: impl FnOnce() -> A + Send,
+        b: impl FnOnce() -> B + Send,
+    ) -> (A, B) {
+        if self.threads() == 1 { (a(), b()) } else { self.pool().join(a, b) }
+    }
+
+    fn pool(&self) -> &ThreadPool {
         let start = || ThreadPoolBuilder::new().num_threads(self.threads()).build();
-        let pool = self.pool.get_or_init(|| start().expect("the system lets us start threads"));
-        pool.install(|| items.into_par_iter().with_max_len(1).map(job).collect())
+        self.pool.get_or_init(|| start().expect("the system lets us start threads"))
     }
 }
 

@@ -48,7 +48,8 @@ impl Outcome {
     pub fn status(&self) -> Status {
         let whole = self.value.fract() == 0.0 && self.bound.fract() == 0.0;
         let allowed = if whole { 0.0 } else { TOLERANCE * self.value.abs().max(self.bound.abs()) };
-        if (self.value - self.bound).abs() <= allowed { Status::Optimal } else { Status::Feasible }
+        let meet = self.value == self.bound || (self.value - self.bound).abs() <= allowed;
+        if meet { Status::Optimal } else { Status::Feasible }
     }
 
     /// The distance between value and bound, as a share of the larger one. 0 when optimal.

@@ -5,96 +5,47 @@
 //! vector lanes, and a site whose load falls to nothing is filled at once. Loads only steer: who is
 //! evicted is read from the units themselves, so the layout is valid after every move.
 
-use bitplan_core::Budget;
 use fastrand::Rng;
 use fearless_simd::{Level, dispatch, i16x16, prelude::*};
 use fixedbitset::FixedBitSet;
 
-use crate::cut::combine;
-use crate::effort::{Effort, share_out};
+use crate::effort::Effort;
 use crate::graph::Graph;
-use crate::runs::{self, Run};
+use crate::runs;
 
 const LANES: usize = 16;
 
-/// The heaviest site's weight in a load, which leaves room for many blockers in 16 bits.
+/// The heaviest site's worth, which leaves room in a load for many blockers.
 const HEAVIEST: f64 = 2047.0;
 
-/// Sites are drawn from this many at a time, which stay in the cache.
-const WINDOW: u32 = 2048;
+/// The bid of a site that is taken, or past the end: it is never accepted.
+const NO_BID: i16 = i16::MIN / 2;
 
-const DRAW_WORK: usize = 2;
-const STAMP_WORK: usize = 4;
+/// Moves are drawn from this many sites at a time, which stay in the cache.
+const WINDOW: usize = 1024;
 
-/// A graph of fewer sites is not cut into slabs: each thread anneals all of it.
-const SLAB: usize = 20_000;
+/// The most that the site with the most conflicts is marked down by.
+const MOST_PRESSURE: f64 = 0.4;
 
-/// A layout at least as good as `layout`, after `work` on all threads together.
-///
-/// `appeal` is what each site seems to be worth, which may differ a little from its weight.
-pub(crate) fn improve(
-    graph: &Graph,
-    appeal: &[f64],
-    layout: &[u32],
-    work: u64,
-    rng: &mut Rng,
-    budget: &Budget,
-) -> Vec<u32> {
-    let slabs = if graph.len() < 2 * SLAB { 1 } else { budget.threads().min(graph.len() / SLAB) };
-    let found = if slabs == 1 {
-        anneal(graph, appeal, layout, rng, &mut Effort::new(budget, work))
-    } else {
-        let side = graph.len() / slabs;
-        let shift = rng.usize(..side / 8);
-        let cut = |slab: usize| {
-            if slab == 0 {
-                0
-            } else {
-                (slab * side + shift + if slab == slabs { side } else { 0 }).min(graph.len()) as u32
-            }
-        };
-        let jobs =
-            (0..slabs).map(|slab| (Run { start: cut(slab), end: cut(slab + 1) }, rng.fork())).collect();
-        let job = |(slab, mut rng): (Run, Rng)| {
-            let units = &layout[layout.partition_point(|&unit| unit < slab.start)
-                ..layout.partition_point(|&unit| unit < slab.end)];
-            anneal_slab(graph, appeal, slab, units, &mut rng, &mut Effort::new(budget, work / slabs as u64))
-                .unwrap_or_else(|| units.to_vec())
-        };
-        share_out(budget, work, jobs, job).concat()
-    };
-    combine(graph, |site| graph.weight(site), layout, &found, budget)
-}
+/// The temperature, in units' worth, at which a layout sets when a unit has `e` sites to choose from.
+/// Annealing starts a quarter above it, ends a quarter below, and is quenched in its last tenth.
+const SETTING: f32 = 0.28;
 
-/// Anneals the sites of a slab that conflict with none outside it. The units on its rim stay.
-fn anneal_slab(
-    graph: &Graph,
-    appeal: &[f64],
-    slab: Run,
-    units: &[u32],
-    rng: &mut Rng,
-    effort: &mut Effort,
-) -> Option<Vec<u32>> {
-    let is_inner =
-        |site: &u32| graph.near(*site).iter().all(|run| slab.start <= run.start && run.end <= slab.end);
-    let (inner, mut layout): (Vec<u32>, Vec<u32>) = units.iter().copied().partition(is_inner);
-    let mut blocked = FixedBitSet::with_capacity(graph.len());
-    layout.iter().flat_map(|&unit| graph.near(unit)).for_each(|run| run.insert_into(&mut blocked));
-    let sites: Vec<_> = slab.sites().filter(|site| is_inner(site) && !blocked[*site as usize]).collect();
-    let appeal: Vec<_> = sites.iter().map(|&site| appeal[site as usize]).collect();
-    let start: Vec<_> = inner.iter().map(|unit| sites.partition_point(|site| site < unit) as u32).collect();
-    let found = anneal(&graph.subset(&sites, effort.budget)?, &appeal, &start, rng, effort);
-    layout.extend(found.iter().map(|&unit| sites[unit as usize]));
-    layout.sort();
-    Some(layout)
-}
+const DRAW_WORK: usize = 8;
+const STAMP_WORK: usize = 3;
 
-/// The layout, ascending, that `start` has become when it has cooled.
-fn anneal(graph: &Graph, appeal: &[f64], start: &[u32], rng: &mut Rng, effort: &mut Effort) -> Vec<u32> {
-    let scale = HEAVIEST / appeal.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+/// The layout, ascending, that `start` has become when it has been warmed and has cooled.
+pub(crate) fn anneal(graph: &Graph, start: &[u32], rng: &mut Rng, effort: &mut Effort) -> Vec<u32> {
+    let scale = HEAVIEST / graph.heaviest() as f64;
+    // Sites that block fewer others are slightly preferred, which presses units outward and together.
+    let most_blocked = graph.sites().map(|site| graph.degree(site)).fold(1, usize::max);
+    let pressure = MOST_PRESSURE * rng.f64() / most_blocked as f64;
+    let appeal = |site| graph.weight(site) as f64 * scale * (1.0 - pressure * graph.degree(site) as f64);
+    let worth: Vec<_> = graph.sites().map(|site| (appeal(site) as i16).max(1)).collect();
     let mut field = Field {
         graph,
-        worth: appeal.iter().map(|appeal| ((appeal * scale) as i16).max(1)).collect(),
+        bids: [&worth[..], &[NO_BID; LANES]].concat(),
+        worth,
         load: vec![0; graph.len() + LANES],
         taken: FixedBitSet::with_capacity(graph.len()),
         holes: vec![],
@@ -106,6 +57,8 @@ fn anneal(graph: &Graph, appeal: &[f64], start: &[u32], rng: &mut Rng, effort: &
 struct Field<'a> {
     graph: &'a Graph,
     worth: Vec<i16>,
+    /// The worth of each site that a unit could move to.
+    bids: Vec<i16>,
     load: Vec<i16>,
     taken: FixedBitSet,
     /// Sites whose load has fallen to nothing.
@@ -119,39 +72,50 @@ impl Field<'_> {
             self.taken.insert(unit as usize);
             self.stamp::<S, false>(simd, unit);
         }
-        let typical = start.iter().map(|&unit| f32::from(self.worth[unit as usize])).sum::<f32>()
-            / start.len().max(1) as f32;
-        let (hot, cold) = (0.2_f64 as f32 * typical, 0.1_f64 as f32 * typical);
-        let (sites, total) = (self.graph.len() as u32, effort.left() as f32);
-        for first in (0..sites).step_by(WINDOW as usize).cycle() {
+        let (sites, total) = (self.graph.len(), effort.left() as f32);
+        let typical =
+            start.iter().map(|&unit| f32::from(self.worth[unit as usize])).sum::<f32>() / start.len() as f32;
+        // The more places a unit has to choose from, the colder it must be for the layout to set.
+        let setting = typical * SETTING / (sites as f32 / start.len() as f32).ln().max(1.0);
+        for first in (0..sites).step_by(WINDOW).cycle() {
             let left = effort.left() as f32 / total;
-            let temperature = (cold + (hot - cold) * left) * (left * 20.0_f64 as f32).min(1.0);
+            let temperature = setting * (0.75 + left / 2.0) * (left * 10.0).min(1.0);
             let window = WINDOW.min(sites - first);
-            let mut stamps = 0;
-            for _ in 0..window {
-                let draw = rng.u64(..);
-                let mut site = first + (((draw >> 32) * u64::from(window)) >> 32) as u32;
-                let gain = self.worth[site as usize].wrapping_sub(self.load[site as usize]);
-                if f32::from(gain) < temperature * rough_log(draw as u32) || self.taken[site as usize] {
+            let (draws, mut stamps) = (window.div_ceil(LANES), 0);
+            for _ in 0..draws {
+                let Some(mut site) = self.draw(simd, first + rng.usize(..window), temperature, rng) else {
                     continue;
-                }
+                };
                 loop {
                     stamps += self.put(simd, site);
                     let Some(hole) = self.next_hole(rng) else { break };
                     site = hole;
                 }
             }
-            effort.spend(DRAW_WORK * window as usize + STAMP_WORK * stamps)?;
+            effort.spend(DRAW_WORK * draws + STAMP_WORK * stamps)?;
         }
         None
+    }
+
+    /// One of the sites from `first` on whose move would lose no more than a random allowance.
+    #[inline(always)]
+    fn draw<S: Simd>(&self, simd: S, first: usize, temperature: f32, rng: &mut Rng) -> Option<u32> {
+        let [bids, loads] =
+            [&self.bids, &self.load].map(|numbers| i16x16::from_slice(simd, &numbers[first..first + LANES]));
+        let random = rng.u64(..);
+        let accepted =
+            (bids - loads).simd_ge((temperature * rough_log(random as u32)) as i16).to_bitmask() as u16;
+        let turn = (random >> 32) as u32 % LANES as u32;
+        let site = first + (accepted.rotate_right(turn).trailing_zeros() + turn) as usize % LANES;
+        (accepted != 0 && self.bids[site] > 0).then_some(site as u32)
     }
 
     /// Puts a unit on `site` and evicts those in its way. Returns the number of runs that it touched.
     #[inline(always)]
     fn put<S: Simd>(&mut self, simd: S, site: u32) -> usize {
         let near = self.graph.near(site);
-        self.stamp::<S, false>(simd, site);
         let mut touched = 2 * near.len();
+        self.stamp::<S, false>(simd, site);
         for run in near {
             while let Some(unit) = run.first_among(&self.taken) {
                 self.taken.remove(unit as usize);
@@ -166,16 +130,19 @@ impl Field<'_> {
     /// Adds a unit's worth to the load of all that it blocks, or lifts it and notes the holes.
     #[inline(always)]
     fn stamp<S: Simd, const LIFT: bool>(&mut self, simd: S, unit: u32) {
-        let worth =
-            i16x16::splat(simd, if LIFT { -self.worth[unit as usize] } else { self.worth[unit as usize] });
-        let lanes = i16x16::from_fn(simd, |lane| lane as i16);
+        let worth = self.worth[unit as usize];
+        self.bids[unit as usize] = if LIFT { worth } else { NO_BID };
+        let (change, lanes) = (
+            i16x16::splat(simd, if LIFT { -worth } else { worth }),
+            i16x16::from_fn(simd, |lane| lane as i16),
+        );
         for run in self.graph.near(unit) {
-            let mut at = run.start as usize;
-            loop {
-                let inside = lanes.simd_lt((run.end as usize - at).min(LANES) as i16);
+            let (mut at, end) = (run.start as usize, run.end as usize);
+            while at < end {
+                let inside = lanes.simd_lt((end - at).min(LANES) as i16);
                 let loads = &mut self.load[at..at + LANES];
                 let before = i16x16::from_slice(simd, loads);
-                let after = inside.select(before + worth, before);
+                let after = inside.select(before + change, before);
                 after.store_slice(loads);
                 let mut holes = if LIFT { (after.simd_eq(0) & inside).to_bitmask() } else { 0 };
                 while holes != 0 {
@@ -183,9 +150,6 @@ impl Field<'_> {
                     holes &= holes - 1;
                 }
                 at += LANES;
-                if at >= run.end as usize {
-                    break;
-                }
             }
         }
     }

@@ -10,19 +10,36 @@
 
 use std::hash::BuildHasher;
 
+use bitplan_core::Budget;
 use fastrand::Rng;
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::effort::Effort;
 use crate::graph::Graph;
-use crate::part::{Finding, fineness};
 use crate::runs::{self, Intersection, Run, RunLists};
+use crate::standing::{Finding, fineness};
 
 const LANES: usize = 8;
 
 /// The largest exponent of a share, which keeps sums finite.
 const LARGEST_EXPONENT: f32 = 20.0;
+
+/// Temperatures, in units of the heaviest site. A round ends the colder the more sweeps it has, and
+/// all but the first start only a few times above that.
+const HOT: f32 = 0.2;
+const COLDEST: f32 = 0.001;
+const REHEAT: f32 = 4.0;
+const MOST_STAGES: f32 = 12.0;
+
+/// Prices move further than each clique alone asks for, because its neighbours will undo some of it.
+const BOOST: f32 = 1.4;
+
+/// How many cliques a stage tries to grow for each unit's worth of shares.
+const SEEDS_PER_UNIT: f32 = 4.0;
+
+/// A share, or an excess of shares, that is too small to matter.
+const SLIGHT: f32 = 0.01;
 
 const CLIQUE_WORK: usize = 20;
 const RUN_WORK: usize = 3;
@@ -41,25 +58,18 @@ impl Cover {
         Self { cliques: RunLists::with_capacity(0), prices: vec![], shares: vec![], temperature: 0.0 }
     }
 
-    /// Lowers the prices for as long as the effort lasts, and returns what they prove.
-    pub fn tighten(&mut self, graph: &Graph, rng: &mut Rng, effort: &mut Effort) -> Finding {
-        let total = effort.left();
-        let sweeps = total as f64 / (graph.size() * RUN_WORK) as f64;
-        let stages = 12.0_f64.min(sweeps.sqrt()).max(3.0) as u64;
-        let cold = (1.0_f64 / sweeps).clamp(0.001, 0.05) as f32;
-        let hot = if self.prices.is_empty() { 0.2 } else { cold * 8.0_f64 as f32 };
-        for stage in 0..stages {
+    /// Lowers the prices for about so much work, and returns what they prove.
+    pub fn tighten(&mut self, graph: &Graph, work: u64, rng: &mut Rng, budget: &Budget) -> Finding {
+        let sweeps = work as f32 / (graph.size() * RUN_WORK + 1) as f32;
+        let stages = sweeps.sqrt().clamp(3.0, MOST_STAGES) as u64;
+        let cold = (0.5 / sweeps).clamp(COLDEST, HOT / REHEAT);
+        let hot = if self.prices.is_empty() { HOT } else { cold * REHEAT };
+        for stage in (0..stages).take_while(|_| !budget.exhausted()) {
             self.set_temperature(graph, hot * (cold / hot).powf(stage as f32 / (stages - 1) as f32));
-            let mut effort = Effort::new(effort.budget, total / stages);
-            self.scale_all(&mut Effort::new(effort.budget, total / stages / 4));
+            self.scale_all(&mut Effort::new(budget, work / stages / 4));
             self.drop_idle();
-            if self.add_cliques(graph, rng, &mut Effort::unlimited(effort.budget)).is_none()
-                || effort.budget.exhausted()
-            {
-                break;
-            }
-            effort.spend((total / stages / 2) as usize);
-            self.scale_all(&mut effort);
+            self.add_cliques(graph, rng, &mut Effort::unlimited(budget));
+            self.scale_all(&mut Effort::new(budget, work / stages / 2));
         }
         self.shares = vec![];
         self.certify(graph)
@@ -78,9 +88,8 @@ impl Cover {
     /// Sweeps over the cliques at least once, and until the effort ends.
     fn scale_all(&mut self, effort: &mut Effort) {
         let work = CLIQUE_WORK * self.cliques.len() + RUN_WORK * self.cliques.size();
-        let boost = 1.5_f64 as f32;
         while work > 0 {
-            let boost = if effort.left() > 2 * work as u64 { boost } else { 1.0 };
+            let boost = if effort.left() > 2 * work as u64 { BOOST } else { 1.0 };
             dispatch!(Level::new(), simd => for clique in 0..self.cliques.len() { self.scale(simd, clique, boost) });
             if effort.spend(work).is_none() {
                 break;
@@ -136,14 +145,13 @@ impl Cover {
         let mut known: FxHashSet<_> =
             (0..self.cliques.len()).map(|clique| fingerprint(&self.cliques[clique])).collect();
         let (mut clique, mut ranked) = (Intersection::default(), vec![]);
-        let (seeds, slight) = (4.0_f64 as f32, 0.01_f64 as f32);
         for seed in graph.sites() {
-            if self.shares[seed as usize] * seeds <= rng.f32() {
+            if self.shares[seed as usize] * SEEDS_PER_UNIT <= rng.f32() {
                 continue;
             }
             clique.reset(graph.near(seed));
             // Sites with hardly any share cannot decide whether the clique is wanted, so they join later.
-            let slight = slight * self.shares[seed as usize];
+            let slight = SLIGHT * self.shares[seed as usize];
             let mut grow = |clique: &mut Intersection, early: bool| {
                 ranked.clear();
                 let shares = runs::sites(&clique.runs).map(|site| (self.shares[site as usize], site));
@@ -161,7 +169,7 @@ impl Cover {
                 effort.spend(work)
             };
             grow(&mut clique, true)?;
-            if runs::sites(&clique.runs).map(|site| self.shares[site as usize]).sum::<f32>() > 1.01 {
+            if runs::sites(&clique.runs).map(|site| self.shares[site as usize]).sum::<f32>() > 1.0 + SLIGHT {
                 grow(&mut clique, false)?;
                 if known.insert(fingerprint(&clique.runs)) {
                     self.cliques.push_list(&clique.runs);
@@ -195,7 +203,7 @@ impl Cover {
                 .for_each(|run| surplus[run.indices()].iter_mut().for_each(|surplus| *surplus -= spare));
             total += price - spare;
         }
-        let ceilings = surplus.iter().map(|surplus| (total - surplus) as f64 / fine as f64).collect();
+        let ceilings = surplus.iter().map(|surplus| (total - surplus) / fine).collect();
         Finding { layout: None, bound: Some(total / fine), ceilings: Some(ceilings) }
     }
 }

@@ -10,7 +10,7 @@ use bitplan_core::Budget;
 
 use crate::effort::Effort;
 use crate::graph::{Conflicts, Graph};
-use crate::part::Finding;
+use crate::standing::Finding;
 
 const ARC_WORK: usize = 4;
 const CUT_OFF: u32 = u32::MAX;

@@ -54,6 +54,10 @@ impl<'a> Effort<'a> {
     }
 }
 
+pub(crate) fn is_worth_threads(work: u64) -> bool {
+    work >= WORTH_THREADS
+}
+
 /// Maps `items` in order, on all threads if they are `work` enough in all.
 pub(crate) fn share_out<T: Send, R: Send>(
     budget: &Budget,
@@ -61,5 +65,15 @@ pub(crate) fn share_out<T: Send, R: Send>(
     items: Vec<T>,
     job: impl Fn(T) -> R + Send + Sync,
 ) -> Vec<R> {
-    if work < WORTH_THREADS { items.into_iter().map(job).collect() } else { budget.map(items, job) }
+    if is_worth_threads(work) { budget.map(items, job) } else { items.into_iter().map(job).collect() }
+}
+
+/// Does two jobs, at the same time if they are `work` enough and there are threads for it.
+pub(crate) fn both<A: Send, B: Send>(
+    budget: &Budget,
+    work: u64,
+    a: impl FnOnce() -> A + Send,
+    b: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if is_worth_threads(work) { budget.join(a, b) } else { (a(), b()) }
 }

@@ -6,11 +6,15 @@
 use bitplan_core::Budget;
 use fixedbitset::FixedBitSet;
 
-use crate::effort::Effort;
+use crate::effort::{Effort, is_worth_threads, share_out};
 use crate::runs::{self, Ranks, Run, RunLists};
 
 /// The work of finding and storing one run.
 pub(crate) const RUN_WORK: usize = 8;
+
+/// Conflicts are found for so many sites at a time, at no less than this work for each.
+const CHUNK: usize = 50_000;
+const SITE_WORK: usize = 30;
 
 /// Something that can say what a site conflicts with.
 pub(crate) trait Conflicts: Sync {
@@ -60,6 +64,11 @@ impl Graph {
         self.conflicts.size()
     }
 
+    /// The work of a round at this pace. A small graph gets a little more: it is the likeliest to finish.
+    pub fn work(&self, pace: u64) -> u64 {
+        pace.saturating_mul(self.len() as u64 + 100).min(u64::MAX >> 8)
+    }
+
     /// A site and all that conflict with it.
     #[inline]
     pub fn near(&self, site: u32) -> &[Run] {
@@ -76,12 +85,17 @@ impl Graph {
         self.near(site).iter().map(|run| run.sites().len()).sum::<usize>() - 1
     }
 
+    /// The number of conflicts, each counted from both ends.
+    pub fn edges(&self) -> usize {
+        self.sites().map(|site| self.degree(site)).sum()
+    }
+
     pub fn weight(&self, site: u32) -> i64 {
         self.weights[site as usize]
     }
 
     pub fn heaviest(&self) -> i64 {
-        self.weights.iter().copied().max().unwrap_or(1)
+        self.weights.iter().fold(1, |most, weight| weight.abs().max(most))
     }
 
     pub fn value(&self, layout: &[u32]) -> i64 {
@@ -112,6 +126,19 @@ impl Graph {
         let mut layout: Vec<_> = sites.filter(fits).collect();
         layout.sort();
         layout
+    }
+
+    /// The connected graphs into which `sites` fall. `None` if the budget ends first.
+    pub fn split(self, sites: FixedBitSet, budget: &Budget) -> Option<Vec<Self>> {
+        let components = self.components(sites, budget)?;
+        if components.first().is_some_and(|sites| sites.len() == self.len()) {
+            return Some(vec![self]);
+        }
+        let work = (RUN_WORK * self.size()) as u64;
+        let subset = |sites: Vec<u32>| {
+            (!is_worth_threads(work) || !budget.exhausted()).then(|| self.subset(&sites, budget))?
+        };
+        share_out(budget, work, components, subset).into_iter().collect()
     }
 
     /// The connected sets into which `sites` fall, each ascending. `None` if the budget ends first.
@@ -153,15 +180,19 @@ fn restrict(source: &impl Conflicts, sites: &[u32], budget: &Budget) -> Option<R
     let span =
         Run { start: sites.first().map_or(0, |&site| site), end: sites.last().map_or(0, |site| site + 1) };
     let ranks = Ranks::new(span, sites.iter().copied());
-    let (mut lists, mut effort) = (RunLists::with_capacity(sites.len()), Effort::unlimited(budget));
-    for &site in sites {
-        let mut visited = 0;
-        source.around(site, |run| {
-            lists.push(Run { start: ranks.of(run.start), end: ranks.of(run.end) });
-            visited += 1;
+    let chunks =
+        share_out(budget, (SITE_WORK * sites.len()) as u64, sites.chunks(CHUNK).collect(), |sites| {
+            let (mut lists, mut effort) = (RunLists::with_capacity(sites.len()), Effort::unlimited(budget));
+            for &site in sites {
+                let mut visited = 0;
+                source.around(site, |run| {
+                    lists.push(Run { start: ranks.of(run.start), end: ranks.of(run.end) });
+                    visited += 1;
+                });
+                lists.close();
+                effort.spend(RUN_WORK * visited)?;
+            }
+            Some(lists)
         });
-        lists.close();
-        effort.spend(RUN_WORK * visited)?;
-    }
-    Some(lists)
+    Some(RunLists::concat(chunks.into_iter().collect::<Option<_>>()?))
 }

@@ -1,5 +1,10 @@
 //! From the sites and conflicts of a [`Problem`] to the [`Layout`] with the most units, or the most
-//! valuable ones. No files and no terminal.
+//! valuable ones. No files and no terminal. Start at [`solve`].
+//!
+//! From the top down: a `goal` drives the `solver`, which works on a `map` of the `ground`, as one
+//! `graph` or in `tiles`. A `search` lets `reduce` shrink a graph and splits it into parts. Each `part`
+//! is solved by a `cut` or a `sweep`, or else improved and bounded: on vector `lanes`, by strips of the
+//! `sweep`, or by `improve` and a `cover`. [`check`] has the last word.
 
 mod anneal;
 pub mod check;
@@ -10,8 +15,10 @@ mod error;
 mod goal;
 mod graph;
 mod ground;
+mod improve;
 mod lanes;
 mod layout;
+mod map;
 mod notation;
 mod part;
 mod problem;
@@ -21,7 +28,10 @@ mod runs;
 mod search;
 mod solve;
 mod solver;
+mod standing;
 mod sweep;
+#[cfg(test)]
+mod tests;
 mod tiles;
 mod validate;
 mod weights;

@@ -23,6 +23,13 @@ pub(crate) struct Settled {
 }
 
 impl Settled {
+    /// Adds what was settled in a graph that has no conflict with this one's.
+    pub fn append(&mut self, other: Self) {
+        self.gain += other.gain;
+        self.sites.extend(other.sites.iter().map(|&(site, end)| (site, self.rivals.len() + end)));
+        self.rivals.extend(other.rivals);
+    }
+
     /// Adds the settled sites to a layout, on the ground, of the sites that were left.
     pub fn complete(&self, layout: &mut Vec<u32>) {
         let mut taken = rustc_hash::FxHashSet::default();

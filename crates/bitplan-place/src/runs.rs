@@ -119,6 +119,17 @@ impl RunLists {
         Self { starts, runs: Vec::with_capacity(lists) }
     }
 
+    pub fn concat(all: Vec<Self>) -> Self {
+        let size: usize = all.iter().map(Self::size).sum();
+        let joined = all.into_iter().reduce(|mut joined, next| {
+            joined.runs.reserve_exact(size - joined.size());
+            joined.starts.extend(next.starts[1..].iter().map(|start| start + joined.runs.len() as u32));
+            joined.runs.extend(next.runs);
+            joined
+        });
+        joined.unwrap_or_else(|| Self::with_capacity(0))
+    }
+
     pub fn len(&self) -> usize {
         self.starts.len() - 1
     }

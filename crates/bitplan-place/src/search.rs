@@ -2,11 +2,14 @@
 
 use bitplan_core::Budget;
 
-use crate::effort::{Effort, share_out};
+use crate::effort::{Effort, is_worth_threads, share_out};
 use crate::graph::Graph;
 use crate::ground::Ground;
 use crate::part::Part;
 use crate::reduce::{Settled, reduce};
+
+/// The work of reducing and splitting, for each run.
+const SET_UP_WORK: u64 = 40;
 
 pub(crate) struct Search {
     settled: Settled,
@@ -18,26 +21,40 @@ pub(crate) struct Search {
 
 impl Search {
     /// Starts from `hint`, a layout on the ground. `None` if the budget ends first.
-    pub fn new(mut graph: Graph, hint: &[u32], budget: &Budget) -> Option<Self> {
-        let (left, settled) = reduce(&mut graph, &mut Effort::unlimited(budget));
-        let (mut components, work) = (graph.components(left, budget)?, 20 * graph.size() as u64);
-        components.sort_by_key(|sites| std::cmp::Reverse(sites.len()));
-        let part = |sites: Vec<u32>| Some(Part::new(graph.subset(&sites, budget)?, hint, budget.seed()));
-        let parts = share_out(budget, work, components, part).into_iter().collect::<Option<_>>()?;
-        Some(Self { settled, solved: (vec![], 0), parts })
+    pub fn new(graph: Graph, hint: &[u32], budget: &Budget) -> Option<Self> {
+        // Splitting first lets the threads share the reductions.
+        let (work, all) = (SET_UP_WORK * graph.size() as u64, graph.all());
+        let pieces = if is_worth_threads(work) { graph.split(all, budget)? } else { vec![graph] };
+        let reduced = share_out(budget, work, pieces, |mut piece| {
+            if is_worth_threads(work) && budget.exhausted() {
+                return None;
+            }
+            let (left, settled) = reduce(&mut piece, &mut Effort::unlimited(budget));
+            let parts =
+                piece.split(left, budget)?.into_iter().map(|graph| Part::new(graph, hint, budget.seed()));
+            Some((settled, parts.collect::<Vec<_>>()))
+        });
+        let mut search = Self { settled: Settled::default(), solved: (vec![], 0), parts: vec![] };
+        for piece in reduced {
+            let (settled, parts) = piece?;
+            search.settled.append(settled);
+            search.parts.extend(parts);
+        }
+        search.parts.sort_by_key(|part| std::cmp::Reverse(part.open_sites()));
+        Some(search)
     }
 
     pub fn value(&self) -> i64 {
-        self.settled.gain + self.solved.1 + self.parts.iter().map(|part| part.value).sum::<i64>()
+        self.settled.gain + self.solved.1 + self.parts.iter().map(|part| part.value()).sum::<i64>()
     }
 
     pub fn bound(&self) -> i64 {
-        self.settled.gain + self.solved.1 + self.parts.iter().map(|part| part.bound).sum::<i64>()
+        self.settled.gain + self.solved.1 + self.parts.iter().map(|part| part.bound()).sum::<i64>()
     }
 
     /// The number of sites in the parts that have a gap.
     pub fn open_sites(&self) -> usize {
-        self.parts.iter().map(Part::len).sum()
+        self.parts.iter().map(Part::open_sites).sum()
     }
 
     /// The best layout, on the ground and ascending.
@@ -56,12 +73,12 @@ impl Search {
         let work = pace.saturating_mul(self.open_sites() as u64);
         share_out(budget, work, self.parts.iter_mut().collect(), |part| {
             if !budget.exhausted() {
-                part.advance(pace, part.bound - margin, ground, budget);
+                part.advance(pace, part.bound() - margin, ground, budget);
             }
         });
-        for part in self.parts.extract_if(.., |part| part.value == part.bound) {
+        for part in self.parts.extract_if(.., |part| part.value() == part.bound()) {
             self.solved.0.extend(part.layout());
-            self.solved.1 += part.value;
+            self.solved.1 += part.value();
         }
     }
 }

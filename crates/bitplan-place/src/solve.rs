@@ -1,12 +1,17 @@
 //! The engine's entry points: from a problem, by way of its goal, to a checked layout.
 
+use std::time::Duration;
+
 use bitplan_core::Budget;
 
 use crate::goal::{Best, most, quota, spread};
 use crate::ground::Ground;
-use crate::solver::Map;
+use crate::map::Map;
 use crate::weights::Weights;
 use crate::{Error, Goal, Layout, Problem, check};
+
+/// The time for each site that is kept back from the search, to collect and check the layout.
+const CHECK_TIME: Duration = Duration::from_nanos(60);
 
 /// The best layout that the budget allows, checked, with a proven bound.
 ///
@@ -26,6 +31,9 @@ use crate::{Error, Goal, Layout, Problem, check};
 /// See [`Error`]. Only [`Goal::Spread`] can have no room.
 pub fn solve(problem: &Problem, budget: &Budget) -> Result<Layout, Error> {
     problem.validate()?;
+    let checking = CHECK_TIME * problem.sites.count() as u32;
+    let for_search = budget.remaining().map_or(Duration::MAX, |left| left - checking.min(left / 4));
+    let budget = &budget.clone().with_time(for_search);
     let most_units = match problem.goal {
         Goal::Most => usize::MAX,
         Goal::AtMost(units) => units,

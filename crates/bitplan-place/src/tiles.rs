@@ -11,16 +11,19 @@ use fixedbitset::FixedBitSet;
 
 use crate::cut::combine;
 use crate::graph::Conflicts;
+use crate::map::{Crowding, MOST_BYTES, Map};
 use crate::runs::{self, Run};
 use crate::search::Search;
-use crate::solver::Map;
 
-/// Tiles of this many runs take little time to set up, and little of their value lies on borders.
-const TILE_RUNS: u64 = 8_000_000;
+/// A tile of this size is quick to set up, and little of its value lies on its border.
+const TILE_BYTES: u64 = 100 << 20;
 
 /// A tile is at least this many times as large as what one unit rules out, even if that leaves room
 /// for only a sample of its sites.
-const LEAST_UNITS: usize = 40;
+const LEAST_UNITS: usize = 30;
+
+/// Each thread gets so many tiles before their units are fitted in.
+const TILES_IN_A_BATCH: usize = 8;
 
 /// Improves `layout` with `pace` work for each site. Returns a bound if every tile gave one.
 pub(crate) fn round(
@@ -32,16 +35,19 @@ pub(crate) fn round(
 ) -> Option<i64> {
     let mut taken = FixedBitSet::with_capacity(map.open.len());
     taken.extend(layout.iter().map(|&unit| unit as usize));
-    let threads = budget.threads();
-    let room = (budget.memory() / threads as u64).min(crate::solver::RUN_BYTES * TILE_RUNS);
-    let crowding = map.crowding(&[Run { start: 0, end: map.open.len() as u32 }]);
-    let size = (room as f64 / crowding.bytes as f64 * map.open.len() as f64 / 2.0) as usize;
-    let tiles = map.ground.tiles(size.max(LEAST_UNITS * crowding.reach), rng.f64());
+    let room = budget.memory().min(MOST_BYTES) / budget.threads() as u64;
+    let tile_budget = &budget.clone().with_threads(1).with_memory(room);
+
+    // An average tile should have the usual size, and one whose cells are all free must still fit.
+    let Crowding { sites, bytes, reach } = map.crowding(&map.extent());
+    let size = (TILE_BYTES / bytes * map.open.len() as u64 / sites.max(1)).min(room / bytes * 2 / 3);
+    let tiles = map.ground.tiles((size as usize).max(LEAST_UNITS * reach), rng.f64());
+
     let mut bound = Some(0);
-    for batch in tiles.chunks(4 * threads) {
+    for batch in tiles.chunks(TILES_IN_A_BATCH * budget.threads()) {
         let jobs = batch.iter().map(|tile| (tile, rng.fork())).collect();
         let found =
-            budget.map(jobs, |(tile, mut rng)| search_tile(map, tile, &taken, room, pace, &mut rng, budget));
+            budget.map(jobs, |(tile, mut rng)| search_tile(map, tile, &taken, pace, &mut rng, tile_budget));
         for (tile, found) in batch.iter().zip(found) {
             bound = bound.zip(found.as_ref().and_then(|found| found.1)).map(|(sum, bound)| sum + bound);
             if let Some((units, _)) = found {
@@ -49,16 +55,16 @@ pub(crate) fn round(
             }
         }
     }
-    *layout = taken.ones().map(|unit| unit as u32).collect();
+    layout.clear();
+    layout.extend(taken.ones().map(|unit| unit as u32));
     bound
 }
 
-/// A layout of a tile by itself, and a bound unless its sites had to be sampled to fit in `room`.
+/// A layout of a tile by itself, and a bound unless its sites had to be sampled to fit.
 fn search_tile(
     map: &Map,
     tile: &[Run],
     taken: &FixedBitSet,
-    room: u64,
     pace: u64,
     rng: &mut Rng,
     budget: &Budget,
@@ -66,14 +72,16 @@ fn search_tile(
     if budget.exhausted() {
         return None;
     }
-    let share = room as f64 / map.crowding(tile).bytes as f64;
-    let sites = runs::among(tile, &map.open)
-        .filter(|&site| share >= 1.0 || taken[site as usize] || rng.f64() < share);
+    let Crowding { sites, bytes, .. } = map.crowding(tile);
+    let fits = budget.affords(sites * bytes);
+    let share = budget.memory().min(TILE_BYTES) as f64 / (sites * bytes) as f64;
+    let sites =
+        runs::among(tile, &map.open).filter(|&site| fits || taken[site as usize] || rng.f64() < share);
     let hint: Vec<_> = runs::among(tile, taken).collect();
-    let budget = &budget.clone().with_threads(1).with_memory(room);
     let mut search = Search::new(map.graph(sites.collect(), budget)?, &hint, budget)?;
-    search.advance(pace, 0, map.ground, budget);
-    Some((search.layout(), (share >= 1.0).then(|| search.bound())))
+    // Setting up has to be done again in each round, so the work keeps in step with it.
+    search.advance(pace.saturating_mul(bytes / 200 + 1), 0, map.ground, budget);
+    Some((search.layout(), fits.then(|| search.bound())))
 }
 
 fn fit_in(map: &Map, tile: &[Run], mut units: Vec<u32>, taken: &mut FixedBitSet, budget: &Budget) {

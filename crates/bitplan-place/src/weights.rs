@@ -7,7 +7,8 @@ use crate::ground::Ground;
 use crate::runs::{Ranks, Run};
 use crate::{Problem, Sites};
 
-/// The most that all weights may add up to, which leaves room for the sums that bounds make of them.
+/// The most that one site, and all sites, may weigh. This leaves room for the finer units of bounds.
+const HEAVIEST: u64 = 1 << 40;
 const MOST_IN_ALL: u64 = 1 << 52;
 
 pub(crate) struct Weights<'a> {
@@ -26,7 +27,7 @@ impl<'a> Weights<'a> {
             return Self { values: None, ranks: None, scale: Scale::ONE, total: count as i64 };
         };
         let positive = values.iter().copied().filter(|&value| value > 0.0);
-        let scale = Scale::fit(positive.clone(), MOST_IN_ALL / count.max(1) as u64);
+        let scale = Scale::fit(positive.clone(), HEAVIEST.min(MOST_IN_ALL / count.max(1) as u64));
         let ranks = match &problem.sites {
             Sites::Grid(grid) => {
                 Some(Ranks::new(Run { start: 0, end: grid.free.len() as u32 }, problem.sites.ids()))

@@ -3,7 +3,8 @@
 use bitplan_core::{Budget, Status};
 
 use super::Best;
-use crate::solver::{Map, Solver};
+use crate::map::Map;
+use crate::solver::Solver;
 use crate::weights::Weights;
 
 /// `enough` caps the value. It may be below the total only if every site weighs 1.

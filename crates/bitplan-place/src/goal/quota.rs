@@ -9,11 +9,10 @@ use bitplan_core::{Budget, Status};
 use fixedbitset::FixedBitSet;
 
 use super::Best;
-use crate::effort::Effort;
 use crate::graph::Graph;
-use crate::runs::Run;
-use crate::solver::{Map, Solver};
-use crate::sweep::{Quota, Route, Strips};
+use crate::map::Map;
+use crate::solver::{Solver, USUAL_PACE};
+use crate::sweep::{Quota, solve_within};
 use crate::weights::Weights;
 
 /// Prices are this many times as fine as weights.
@@ -21,8 +20,6 @@ const FINE: i64 = 64;
 
 /// The most prices that one round tries.
 const PRICES: usize = 8;
-
-const FIRST_PACE: u64 = 2_000;
 
 pub(crate) fn solve(map: &Map, weights: &Weights, units: usize, budget: &Budget) -> Best {
     let heaviest = map.sites().map(map.weight).max().unwrap_or(0);
@@ -39,7 +36,7 @@ pub(crate) fn solve(map: &Map, weights: &Weights, units: usize, budget: &Budget)
     let mut greedy = vec![];
     map.fill(&mut greedy, 2 * units, budget);
     market.record(greedy);
-    let mut pace = FIRST_PACE;
+    let mut pace = USUAL_PACE;
     let is_done = |best: &Best| {
         let outcome = weights.outcome(best.value, best.bound);
         budget.report(outcome);
@@ -172,7 +169,7 @@ impl Market<'_> {
         // A unit worth less than the price takes the difference off the bound.
         let floor = (self.best.value + 1) * FINE - 1;
         let hopeful = Map { open: self.above(price - (bound - floor)), ..*map };
-        if !hopeful.crowding(&[Run { start: 0, end: map.open.len() as u32 }]).fits(budget) {
+        if !hopeful.fits(budget) {
             return None;
         }
         let graph = Graph::new(
@@ -181,16 +178,7 @@ impl Market<'_> {
             |site| (map.weight)(site) * FINE - price,
             budget,
         )?;
-        let work = pace.saturating_mul(graph.len() as u64 + 100);
-        let mut effort = Effort::new(budget, work);
-        let mut routes = vec![];
-        for sites in graph.components(graph.all(), budget)? {
-            let part = graph.subset(&sites, budget)?;
-            routes.push(Route::whole(&part, map.ground, &mut effort)?.renumbered(&sites));
-        }
-        let mut strips = Strips::new(&graph, &routes, &mut effort)?;
-        strips.balance(&mut effort);
-        let finding = strips.outlook().sweep(floor, Some(quota), work, budget)?;
+        let finding = solve_within(quota, &graph, map.ground, floor, pace, budget)?;
         self.best.bound = self.best.bound.min(finding.bound? / FINE);
         self.record(graph.to_ground(&finding.layout?));
         Some(())

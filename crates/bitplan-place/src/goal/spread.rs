@@ -7,74 +7,47 @@
 use bitplan_core::{Budget, Outcome, Status};
 
 use crate::ground::Ground;
-use crate::solver::{Map, Solver};
+use crate::map::Map;
+use crate::solve::checked;
+use crate::solver::{Solver, USUAL_PACE};
 use crate::weights::Weights;
-use crate::{Error, Frame, Layout, Problem, Sites, Spacing, Surface};
-
-/// A spacing this much above a distance forbids it, despite the tolerance of spacings.
-const JUST_ABOVE: f64 = 1.0 + 4.0 * Spacing::TOLERANCE;
+use crate::{Error, Frame, Layout, Points, Problem, Sites, Spacing, Surface};
 
 /// No geodesic is longer, in metres.
 const HALF_A_MERIDIAN: f64 = 20_004_000.0;
 
-/// An undecided range is halved until it is this share of the gap.
+/// A round halves a range until it is this share of the gap.
 const NARROWEST: f64 = 0.1;
+
+/// From this gap down it is worth asking whether the layout in hand is the best.
+const SMALL_GAP: f64 = 0.05;
 
 pub(crate) fn solve(problem: &Problem, units: usize, budget: &Budget) -> Result<Layout, Error> {
     let mut spread = Spread { problem, weights: Weights::new(problem), units, budget, pace: u64::MAX };
+    let diameter = diameter(problem);
+    // Units that are all of different groups have no closest pair, so nothing is better.
+    if let Sites::Points(Points { groups: Some(_), .. }) = problem.sites {
+        match spread.decide(Some(2.0 * diameter + 1.0))? {
+            Verdict::Fits(sites, value) => {
+                return Ok(Layout { sites, outcome: Outcome { value, bound: value } });
+            }
+            Verdict::Room(_) => {}
+            Verdict::Open => return Err(Error::Stopped),
+        }
+    }
     let mut best = match spread.decide(None)? {
         Verdict::Fits(sites, value) => {
-            Layout { sites, outcome: Outcome { value, bound: diameter(problem).max(value) } }
+            Layout { sites, outcome: Outcome { value, bound: diameter.max(value) } }
         }
         Verdict::Room(room) => return Err(Error::NoRoom { units, room }),
         Verdict::Open => return Err(Error::Stopped),
     };
     spread.pace = 0;
-    loop {
-        // The least and the greatest spacing that this round has left undecided.
-        let mut open = None::<[f64; 2]>;
-        let mut tried_next = false;
-        loop {
-            let Outcome { value, bound } = best.outcome;
-            budget.report(best.outcome);
-            if value == bound || best.outcome.status() == Status::Optimal || budget.exhausted() {
-                return Ok(best);
-            }
-            open = open
-                .filter(|&[low, high]| value < high && low < bound)
-                .map(|[low, high]| [low.max(value), high.min(bound)]);
-            let [low, high] = open.unwrap_or([bound, value]);
-            let spacing = if low - value > NARROWEST * (bound - value)
-                && (tried_next || value == 0.0 || bound > 1.05 * value)
-            {
-                value.midpoint(low)
-            } else if !std::mem::replace(&mut tried_next, true) {
-                (value * JUST_ABOVE).max(f64::MIN_POSITIVE.sqrt())
-            } else if bound - high > NARROWEST * (bound - value) {
-                high.midpoint(bound)
-            } else {
-                break;
-            };
-            match spread.decide(Some(spacing))? {
-                Verdict::Fits(sites, found) if found > value => {
-                    best = Layout { sites, outcome: Outcome { value: found, bound: bound.max(found) } };
-                    tried_next = false;
-                }
-                Verdict::Room(_) => {
-                    best.outcome.bound = if spacing <= (value * JUST_ABOVE).max(f64::MIN_POSITIVE.sqrt()) {
-                        value
-                    } else {
-                        spacing
-                    }
-                }
-                Verdict::Fits(..) | Verdict::Open => {
-                    open =
-                        Some(open.map_or([spacing; 2], |[low, high]| [low.min(spacing), high.max(spacing)]))
-                }
-            }
-        }
-        spread.pace = spread.pace.saturating_mul(4).max(2_000);
+    while !spread.is_done(&best) {
+        spread.bisect(&mut best)?;
+        spread.pace = spread.pace.saturating_mul(4).max(USUAL_PACE);
     }
+    Ok(best)
 }
 
 struct Spread<'a> {
@@ -95,6 +68,40 @@ enum Verdict {
 }
 
 impl Spread<'_> {
+    fn is_done(&self, best: &Layout) -> bool {
+        self.budget.report(best.outcome);
+        best.outcome.status() == Status::Optimal || self.budget.exhausted()
+    }
+
+    /// Narrows the gap as far as the pace allows.
+    fn bisect(&self, best: &mut Layout) -> Result<(), Error> {
+        let mut undecided: Vec<f64> = vec![];
+        while !self.is_done(best) {
+            let Outcome { value, bound } = best.outcome;
+            undecided.retain(|&spacing| value < spacing && spacing < bound);
+            let low = undecided.iter().copied().fold(bound, f64::min);
+            let high = undecided.iter().copied().fold(value, f64::max);
+            let is_wide = |range: f64| range > NARROWEST * (bound - value);
+            let next = just_above(value);
+            let asks_next =
+                next < low && (value == 0.0 || best.outcome.gap() < SMALL_GAP || !is_wide(low - value));
+            let spacing = match () {
+                () if asks_next => next,
+                () if is_wide(low - value) => value.midpoint(low),
+                () if is_wide(bound - high) => high.midpoint(bound),
+                () => break,
+            };
+            match self.decide(Some(spacing))? {
+                Verdict::Fits(sites, found) if found > value => {
+                    *best = Layout { sites, outcome: Outcome { value: found, bound: bound.max(found) } };
+                }
+                Verdict::Room(_) => best.outcome.bound = if spacing <= next { value } else { spacing },
+                Verdict::Fits(..) | Verdict::Open => undecided.push(spacing),
+            }
+        }
+        Ok(())
+    }
+
     /// Whether the units fit under the problem's own conflicts and this spacing.
     fn decide(&self, spacing: Option<f64>) -> Result<Verdict, Error> {
         let Self { problem, weights, units, budget, .. } = self;
@@ -102,10 +109,11 @@ impl Spread<'_> {
         let Some(ground) = Ground::new(problem, &spacings, budget) else { return Ok(Verdict::Open) };
         let Some(mut open) = ground.open(&problem.fixed, budget) else { return Ok(Verdict::Open) };
         weights.keep_worthwhile(&ground, &mut open);
-        let total = open.count_ones(..) as i64;
-        let (mut solver, wanted) =
-            (Solver::new(Map { ground: &ground, open, weight: &|_| 1 }, total, budget), *units as i64);
-        while (solver.value + 1..=solver.bound).contains(&wanted)
+        let mut solver =
+            Solver::new(Map { ground: &ground, open, weight: &|_| 1 }, problem.sites.count() as i64, budget);
+        let wanted = i64::try_from(*units).unwrap_or(i64::MAX);
+        while solver.value < wanted
+            && wanted <= solver.bound
             && solver.pace <= self.pace
             && !budget.exhausted()
         {
@@ -118,9 +126,14 @@ impl Spread<'_> {
                 Verdict::Open
             });
         }
-        let (sites, value) = crate::solve::checked(problem, &ground, &solver.layout[..*units])?;
+        let (sites, value) = checked(problem, &ground, &solver.layout[..*units])?;
         Ok(Verdict::Fits(sites, value))
     }
+}
+
+/// The least spacing that forbids this distance, despite the tolerance of spacings.
+fn just_above(distance: f64) -> f64 {
+    (distance * (1.0 + 4.0 * Spacing::TOLERANCE)).max(f64::MIN_POSITIVE.sqrt().sqrt())
 }
 
 /// A distance that no pair of sites or fixed units exceeds.
@@ -137,7 +150,7 @@ fn diameter(problem: &Problem) -> f64 {
             .iter()
             .chain(problem.fixed.iter().map(|unit| &unit.position))
             .map(|position| position[axis]);
-        all.clone().fold(f64::MIN, f64::max) - all.fold(f64::MAX, f64::min)
+        (all.clone().fold(f64::MIN, f64::max) - all.fold(f64::MAX, f64::min)).max(0.0)
     });
     width.hypot(height)
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bitplan_core::Budget;
 use fastrand::Rng;
 
-use super::kernel::{self, MOST_WORTH};
+use super::kernel;
 use super::table::{LANES, MOST_PATTERNS, Table};
 use crate::effort::{Effort, share_out};
 use crate::ground::Ground;
@@ -18,7 +18,11 @@ const MOST_OFFSETS: i64 = 200;
 const MOST_CELLS_PER_SITE: usize = 8;
 
 /// The heaviest site's worth, which leaves room above it for noise.
-const TOP: i64 = 1024;
+const TOP: i64 = (kernel::MOST_WORTH - NOISE) as i64;
+const NOISE: i16 = 40;
+
+/// Strips are widened only while the work pays for this many passes over them.
+const WANTED_PASSES: u64 = 45;
 
 const MOST_BLOCKS: usize = MOST_PATTERNS / LANES;
 
@@ -26,21 +30,21 @@ pub(crate) struct Board {
     /// Each site's place in `worth`.
     cells: Vec<u32>,
     /// Each cell's weight times `scale`, rounded up.
-    worth: Vec<i16>,
+    pub(super) worth: Vec<i16>,
     /// A numerator and a denominator.
     scale: [i64; 2],
     /// The ways in which strips can lie, the one with the longer strips first.
-    views: Vec<View>,
+    pub(super) views: Vec<View>,
 }
 
 /// The board, turned so that strips run along its rows.
-struct View {
-    rows: usize,
-    cols: usize,
+pub(super) struct View {
+    pub(super) rows: usize,
+    pub(super) cols: usize,
     strides: [usize; 2],
-    offsets: Vec<[i32; 2]>,
+    pub(super) offsets: Vec<[i32; 2]>,
     /// The most columns that a conflict spans.
-    reach: usize,
+    pub(super) reach: usize,
 }
 
 impl Board {
@@ -84,7 +88,7 @@ impl Board {
     pub fn solve(&self, work: u64, budget: &Budget) -> Option<Vec<u32>> {
         let view = &self.views[0];
         let blocks = (1..=MOST_BLOCKS).find(|&blocks| Table::widest(&view.offsets, blocks) >= view.cols)?;
-        let mut effort = Effort::unlimited(budget);
+        let effort = Effort::unlimited(budget);
         if self.scale[1] != 1
             || (view.rows * kernel::row_work(blocks)) as u64 > work
             || !effort.affords(kernel::memory(blocks, view.rows))
@@ -95,25 +99,22 @@ impl Board {
             &view.offsets,
             view.cols,
             &view.cut(&self.worth, 0..view.cols, view.cols),
-            &mut effort,
-        )?;
+            budget,
+        )?
+        .rows;
         let mut taken = vec![false; self.worth.len()];
         view.paste(&mut taken, 0..view.cols, &rows);
         Some(self.layout(&taken))
     }
 
-    /// Frees strips and solves each against the rest, in passes that alternate their direction.
-    /// Noise on the weights breaks ties, and at first also lets the layout out of dead ends.
-    pub fn improve(&self, layout: &[u32], work: u64, rng: &mut Rng, budget: &Budget) -> Option<Vec<u32>> {
-        let (blocks, passes) = self.plan(work, 300.0_f64 as u64, budget)?;
+    /// Frees strips and solves each against the rest, in passes that alternate their direction. Noise
+    /// on the weights breaks ties, so the layout drifts until it finds room.
+    pub fn improve(&self, layout: &[u32], work: u64, rng: &mut Rng, budget: &Budget) -> Vec<u32> {
+        let (blocks, passes) = self.plan(work, budget).unwrap_or_default();
         let mut taken = vec![false; self.worth.len()];
         layout.iter().for_each(|&unit| taken[self.cells[unit as usize] as usize] = true);
-        for pass in 0..passes {
-            let view = &self.views[(pass / 1.0_f64 as u64) as usize % self.views.len()];
+        for view in self.views.iter().cycle().take(passes as usize).take_while(|_| !budget.exhausted()) {
             let width = Table::widest(&view.offsets, blocks);
-            let noise = (100.0_f64 as u64).min((MOST_WORTH as i64 - TOP) as u64) * (passes - 1 - pass)
-                / passes
-                + 8.0_f64 as u64;
             let period = width + view.reach;
             let shift = rng.usize(..period);
             let strips = (0..view.cols + shift).step_by(period).map(|start| {
@@ -122,102 +123,36 @@ impl Board {
             let jobs = strips.filter(|cols| !cols.is_empty()).map(|cols| (cols, rng.fork())).collect();
             let solved = share_out(budget, work / passes, jobs, |(cols, mut rng)| {
                 let mut worth = view.cut(&self.worth, cols.clone(), width);
-                worth.iter_mut().for_each(|cell| {
-                    *cell += i16::from(*cell > 0) * ((u64::from(rng.u16(..)) * noise) >> 16) as i16
-                });
+                jitter(&mut worth, &mut rng);
                 view.block(&mut worth, width, &cols, &taken);
-                Some((
-                    kernel::best_rows(&view.offsets, width, &worth, &mut Effort::unlimited(budget))
-                        .filter(|_| !budget.exhausted())?,
-                    cols,
-                ))
+                Some((kernel::best_rows(&view.offsets, width, &worth, budget)?.rows, cols))
             });
             solved.into_iter().flatten().for_each(|(rows, cols)| view.paste(&mut taken, cols, &rows));
-            if budget.exhausted() {
-                break;
-            }
         }
-        Some(self.layout(&taken))
+        self.layout(&taken)
     }
 
-    /// A bound from strips that overlap. A shared cell's worth is split between its two strips, so
-    /// their best values add up to a bound. Each pass shifts worth away from a strip that alone takes
-    /// the cell.
-    pub fn bound(&self, work: u64, budget: &Budget) -> Option<i64> {
-        let view = &self.views[0];
-        let (blocks, passes) = self.plan(work, 60.0_f64 as u64, budget)?;
-        let (width, overlap) = (Table::widest(&view.offsets, blocks), view.reach);
-        let step = width.checked_sub(overlap).filter(|&step| step >= overlap)?;
-        let mut strips: Vec<_> = (0..view.cols.saturating_sub(overlap).max(1))
-            .step_by(step)
-            .map(|start| view.cut(&self.worth, start..view.cols.min(start + width), width))
-            .collect();
-        // For each seam and each of its cells: the worth, the left strip's part, and that part's drift.
-        let seam = |strip: &Vec<i16>| -> Vec<[f32; 3]> {
-            let part = |(col, &worth): (usize, &i16)| {
-                [f32::from(worth), f32::from(worth) * (col + 1) as f32 / (overlap + 1) as f32, 0.0]
-            };
-            strip
-                .chunks(width)
-                .flat_map(|row| row[..overlap].iter().enumerate().map(part))
-                .map(|[worth, right, drift]| [worth, worth - right, drift])
-                .collect()
-        };
-        let mut seams: Vec<_> = strips[1..].iter().map(seam).collect();
-        let places = || (0..view.rows).flat_map(|row| (0..overlap).map(move |col| (row, col)));
-        let mut least = None::<i64>;
-        let (inertia, first, last) = (0.7_f64 as f32, 0.05_f64 as f32, 0.2_f64 as f32 / passes as f32);
-        for pass in 0..passes {
-            for (at, seam) in seams.iter().enumerate() {
-                for ((row, col), &[worth, left, _]) in places().zip(seam) {
-                    strips[at][row * width + step + col] = left as i16;
-                    strips[at + 1][row * width + col] = worth as i16 - left as i16;
-                }
-            }
-            let solved = share_out(budget, work / passes, strips.iter().collect(), |worth| {
-                let rows = kernel::best_rows(&view.offsets, width, worth, &mut Effort::unlimited(budget))
-                    .filter(|_| !budget.exhausted())?;
-                let value = |(units, cells): (&u32, &[i16])| {
-                    cells
-                        .iter()
-                        .enumerate()
-                        .map(|(col, &cell)| i64::from(cell) * i64::from(units >> col & 1))
-                        .sum::<i64>()
-                };
-                Some((rows.iter().zip(worth.chunks(width)).map(value).sum::<i64>(), rows))
-            });
-            let Some(solved) = solved.into_iter().collect::<Option<Vec<_>>>() else { break };
-            least = least.into_iter().chain([solved.iter().map(|strip| strip.0).sum()]).min();
-            let pace = first * (last / first).min(1.0).powf(pass as f32 / passes as f32);
-            for (seam, pair) in seams.iter_mut().zip(solved.windows(2)) {
-                for ((row, col), [worth, left, drift]) in places().zip(seam) {
-                    let disagreement =
-                        (pair[1].1[row] >> col & 1) as f32 - (pair[0].1[row] >> (step + col) & 1) as f32;
-                    *drift = inertia * *drift + disagreement;
-                    *left = (*left + pace * *worth * *drift).clamp(0.0, *worth);
-                }
-            }
-        }
-        least.map(|least| (i128::from(least) * i128::from(self.scale[1]) / i128::from(self.scale[0])) as i64)
+    /// A bound on the weight of a layout that has at most this worth.
+    pub(super) fn weight_of(&self, worth: i64) -> i64 {
+        (i128::from(worth) * i128::from(self.scale[1]) / i128::from(self.scale[0])) as i64
     }
 
     /// The most blocks with which `work` pays for the wanted passes, and how many it does pay for.
-    fn plan(&self, work: u64, wanted: u64, budget: &Budget) -> Option<(usize, u64)> {
+    pub(super) fn plan(&self, work: u64, budget: &Budget) -> Option<(usize, u64)> {
         let view = &self.views[0];
         let passes = |blocks| {
             let strips = view.cols.div_ceil(Table::widest(&view.offsets, blocks));
-            work / (strips * view.rows * kernel::row_work(blocks) * if view.rows > 126 { 2 } else { 1 })
-                as u64
+            work / (strips * view.rows * kernel::row_work(blocks) * kernel::sweeps(blocks, view.rows)) as u64
         };
         let fits = |&blocks: &usize| Effort::unlimited(budget).affords(kernel::memory(blocks, view.rows));
         let blocks = (1..=MOST_BLOCKS)
-            .take_while(|&blocks| blocks == 1 || passes(blocks) >= wanted)
+            .take_while(|&blocks| blocks == 1 || passes(blocks) >= WANTED_PASSES)
             .filter(fits)
             .min_by_key(|&blocks| std::cmp::Reverse(Table::widest(&view.offsets, blocks)))?;
         Some((blocks, passes(blocks).max(2)))
     }
 
-    fn layout(&self, taken: &[bool]) -> Vec<u32> {
+    pub(super) fn layout(&self, taken: &[bool]) -> Vec<u32> {
         (0..self.cells.len() as u32).filter(|&site| taken[self.cells[site as usize] as usize]).collect()
     }
 }
@@ -239,7 +174,7 @@ impl View {
     }
 
     /// The worth of these columns, row by row, padded to `width`.
-    fn cut(&self, worth: &[i16], cols: Range<usize>, width: usize) -> Vec<i16> {
+    pub(super) fn cut(&self, worth: &[i16], cols: Range<usize>, width: usize) -> Vec<i16> {
         let mut strip = vec![0; self.rows * width];
         for (row, cells) in strip.chunks_mut(width).enumerate() {
             cells.iter_mut().zip(cols.clone()).for_each(|(cell, col)| *cell = worth[self.cell(row, col)]);
@@ -248,7 +183,7 @@ impl View {
     }
 
     /// Makes worthless the cells of a strip that a unit beside it rules out.
-    fn block(&self, strip: &mut [i16], width: usize, cols: &Range<usize>, taken: &[bool]) {
+    pub(super) fn block(&self, strip: &mut [i16], width: usize, cols: &Range<usize>, taken: &[bool]) {
         let beside = (cols.start.saturating_sub(self.reach)..cols.start)
             .chain(cols.end..self.cols.min(cols.end + self.reach));
         for col in beside {
@@ -266,11 +201,20 @@ impl View {
         }
     }
 
-    fn paste(&self, taken: &mut [bool], cols: Range<usize>, rows: &[u32]) {
+    pub(super) fn paste(&self, taken: &mut [bool], cols: Range<usize>, rows: &[u32]) {
         for (row, units) in rows.iter().enumerate() {
             cols.clone()
                 .enumerate()
                 .for_each(|(bit, col)| taken[self.cell(row, col)] = units >> bit & 1 == 1);
+        }
+    }
+}
+
+/// Adds a little noise to the worth of each cell that has any.
+pub(super) fn jitter(worth: &mut [i16], rng: &mut Rng) {
+    for cells in worth.chunks_mut(8) {
+        for (cell, byte) in cells.iter_mut().zip(rng.u64(..).to_le_bytes()) {
+            *cell += i16::from(*cell > 0) * ((i16::from(byte) * NOISE) >> 8);
         }
     }
 }

@@ -7,17 +7,18 @@
 
 use std::cell::RefCell;
 
+use bitplan_core::Budget;
 use fearless_simd::{Level, dispatch, i16x32, prelude::*};
 
-use super::table::{LANES, Lanes, Offsets, Table};
+use super::table::{Join, LANES, Lanes, Offsets, Table};
 use crate::effort::Effort;
 
 /// The most that a cell may be worth: three rows of eight units fit in a lane.
 pub(super) const MOST_WORTH: i16 = i16::MAX / 24;
 
-/// The fewest rows whose fronts are kept at once. A longer strip keeps the first front of each
+/// The memory for the fronts of a stretch of rows. A longer strip keeps the first front of each
 /// stretch, and sweeps it again on the way back.
-const STRETCH: usize = 128;
+const STRETCH_BYTES: usize = 4_000_000;
 
 thread_local! {
     /// The last table and its buffers: a strip takes less time to sweep than to prepare for.
@@ -31,23 +32,36 @@ pub(super) fn row_work(blocks: usize) -> usize {
 
 /// The memory that a strip needs.
 pub(super) fn memory(blocks: usize, rows: usize) -> usize {
-    2 * stretch(rows) * blocks * blocks * LANES * size_of::<Lanes>()
+    2 * stretch(blocks, rows).min(rows + 3) * front_bytes(blocks)
 }
 
-fn stretch(rows: usize) -> usize {
-    STRETCH.max(rows.isqrt())
+/// How many times a strip's rows are swept.
+pub(super) fn sweeps(blocks: usize, rows: usize) -> usize {
+    if rows + 2 <= stretch(blocks, rows) { 1 } else { 2 }
+}
+
+fn front_bytes(blocks: usize) -> usize {
+    blocks * blocks * LANES * size_of::<Lanes>()
+}
+
+fn stretch(blocks: usize, rows: usize) -> usize {
+    (STRETCH_BYTES / front_bytes(blocks)).max(rows.isqrt())
+}
+
+/// A best layout of a strip.
+pub(super) struct Solved {
+    /// For each row, a bit for each unit.
+    pub rows: Vec<u32>,
+    pub value: i64,
 }
 
 /// The units in each row of a best layout. `worth` has `width` cells a row, from 0 to [`MOST_WORTH`].
-pub(super) fn best_rows(
-    offsets: &Offsets,
-    width: usize,
-    worth: &[i16],
-    effort: &mut Effort,
-) -> Option<Vec<u32>> {
+pub(super) fn best_rows(offsets: &Offsets, width: usize, worth: &[i16], budget: &Budget) -> Option<Solved> {
     KERNEL.with_borrow_mut(|kernel| {
         kernel.take_if(|kernel| kernel.table.width != width || kernel.offsets != offsets);
-        kernel.get_or_insert_with(|| Kernel::new(offsets, width)).best_rows(worth, effort)
+        kernel
+            .get_or_insert_with(|| Kernel::new(offsets, width))
+            .best_rows(worth, &mut Effort::unlimited(budget))
     })
 }
 
@@ -67,22 +81,29 @@ impl Kernel {
         Self { offsets: offsets.to_vec(), table, slots, fronts: vec![] }
     }
 
-    fn best_rows(&mut self, worth: &[i16], effort: &mut Effort) -> Option<Vec<u32>> {
+    fn best_rows(&mut self, worth: &[i16], effort: &mut Effort) -> Option<Solved> {
         let Table { width, blocks, .. } = self.table;
         let (rows, size) = (worth.len() / width, blocks * blocks * LANES);
         // Two empty rows follow the strip, so the best layout ends in their state.
         let padded = [worth, &vec![0; 2 * width]].concat();
-        let stretches: Vec<_> = padded.chunks(stretch(rows) * width).collect();
+        // Fresh memory costs more than a second sweep does, so the stretch grows only with use.
+        let longest = stretch(blocks, rows).min(rows.isqrt() + 2 * self.fronts.len() / size + 2);
+        let stretches: Vec<_> = padded.chunks(longest * width).collect();
         self.fronts.resize(self.fronts.len().max((stretches[0].len() / width + 1) * size), Lanes([0; LANES]));
-        let mut starts = vec![Lanes([0; LANES]); size];
+        let mut starts = Vec::with_capacity(stretches.len() * size);
+        starts.resize(size, Lanes([0; LANES]));
         for (at, stretch) in stretches[..stretches.len() - 1].iter().enumerate() {
             self.sweep(&starts[at * size..], stretch, effort)?;
             starts.extend_from_slice(&self.fronts[stretch.len() / width * size..][..size]);
         }
         let (mut newest, mut before, mut layout) = (0, 0, Vec::with_capacity(rows + 2));
+        let mut value = 0;
         for (stretch, start) in stretches.iter().zip(starts.chunks(size)).rev() {
             self.sweep(start, stretch, effort)?;
-            for (front, cells) in self.fronts.chunks(size).zip(stretch.chunks(width)).rev() {
+            for (row, cells) in stretch.chunks(width).enumerate().rev() {
+                let front = &self.fronts[row * size..];
+                // Each front's first number is what two empty rows gained on those of the front before.
+                value += i64::from(front[size].0[0]);
                 let worthwhile = cells.iter().rev().fold(0, |bits, &cell| bits << 1 | u32::from(cell > 0));
                 layout.push(self.table.patterns[newest] & worthwhile);
                 (newest, before) = (before, self.table.best_before(front, newest, before));
@@ -90,7 +111,7 @@ impl Kernel {
         }
         layout.reverse();
         layout.truncate(rows);
-        Some(layout)
+        Some(Solved { rows: layout, value })
     }
 
     fn sweep(&mut self, start: &[Lanes], worth: &[i16], effort: &mut Effort) -> Option<()> {
@@ -144,10 +165,10 @@ fn step<S: Simd>(
                 &mut slots[oldest * LANES..][..LANES],
             );
         }
-        for (at, &[a, b]) in table.joins.iter().enumerate() {
+        for &Join { slot, of: [a, b], .. } in &table.joins {
             load(&slots[usize::from(a)])
                 .max(load(&slots[usize::from(b)]))
-                .store_array(&mut slots[padded + at].0);
+                .store_array(&mut slots[usize::from(slot)].0);
         }
         let (limits, next) =
             (&table.limits[block * patterns..][..patterns], &mut next[block * padded..][..patterns]);

@@ -15,6 +15,13 @@ pub(super) struct Lanes(pub [i16; LANES]);
 /// The offsets, along a strip and across it, from a cell to those that conflict with it.
 pub(super) type Offsets = [[i32; 2]];
 
+pub(super) struct Join {
+    pub slot: u16,
+    pub of: [u16; 2],
+    /// More than that of any join that this one waits for.
+    depth: u16,
+}
+
 pub(super) struct Table {
     pub width: usize,
     /// A bit for each unit. The first pattern is empty.
@@ -28,9 +35,9 @@ pub(super) struct Table {
     /// Block by block, for each pattern: the greatest number in the lanes of those that may precede
     /// it, and the least in the others.
     pub limits: Vec<Lanes>,
-    /// The first slots hold a number for each pattern. Each join fills one more, with the greater of
-    /// two slots, so that maxima over sets of patterns share their work.
-    pub joins: Vec<[u16; 2]>,
+    /// The first slots hold a number for each pattern. Each join fills one more with the greater of
+    /// two others, so that maxima over sets of patterns share their work.
+    pub joins: Vec<Join>,
     /// For each pattern, the slot with the maximum over all that may lie two rows back.
     pub sources: Vec<u16>,
 }
@@ -95,6 +102,8 @@ impl Table {
         };
         let row = u32::MAX.unbounded_shr(u32::BITS - width as u32);
         let sources = shadows.iter().map(|shadow| joiner.slot(0, row & !shadow)).collect();
+        // Joins that do not wait for each other overlap in the processor.
+        joiner.joins.sort_by_key(|join| join.depth);
         Self { width, patterns, growth, shadows, blocks, limits, joins: joiner.joins, sources }
     }
 }
@@ -103,7 +112,7 @@ struct Joiner {
     beside: Vec<u32>,
     slots: FxHashMap<[u32; 2], u16>,
     first: usize,
-    joins: Vec<[u16; 2]>,
+    joins: Vec<Join>,
 }
 
 impl Joiner {
@@ -114,10 +123,9 @@ impl Joiner {
         }
         let col = open.trailing_zeros();
         let rest = open & !(1 << col);
-        let join =
-            [self.slot(pattern, rest), self.slot(pattern | 1 << col, rest & !self.beside[col as usize])];
+        let of = [self.slot(pattern, rest), self.slot(pattern | 1 << col, rest & !self.beside[col as usize])];
         let slot = (self.first + self.joins.len()) as u16;
-        self.joins.push(join);
+        self.joins.push(Join { slot, of, depth: open.count_ones() as u16 });
         self.slots.insert([pattern, open], slot);
         slot
     }

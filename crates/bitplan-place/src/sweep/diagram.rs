@@ -14,8 +14,17 @@ use crate::graph::Graph;
 /// The work of finding where one link leads.
 const LINK_WORK: usize = 12;
 
-/// The memory of one state: its links, and a number that a pass keeps for it.
-const STATE_BYTES: usize = 16;
+/// The memory of one state: its links, and the numbers that passes keep for it.
+const STATE_BYTES: usize = 24;
+
+/// A pass over more states would take too long to stop.
+const MOST_STATES: usize = 1 << 26;
+
+/// A layer may have this many times its even share of the states that the effort pays for.
+const BULGE: u64 = 6;
+
+/// The most sites ahead that a state can hold.
+const MOST_BITS: u16 = 1024;
 
 const NOT_AHEAD: u16 = u16::MAX;
 const NOT_MET: u16 = u16::MAX - 1;
@@ -28,6 +37,8 @@ pub(super) struct Diagrams {
     pub takes: Vec<[u16; 2]>,
     /// For each site of the graph: its bit in a state, or why it has none.
     bits: Vec<u16>,
+    /// The most states in a layer. A strip that is far too wide shows it early.
+    widest: usize,
 }
 
 /// Where the states and links of one site are in the [`Diagrams`].
@@ -39,8 +50,10 @@ pub(super) struct Layer {
 }
 
 impl Diagrams {
-    pub fn new(graph: &Graph) -> Self {
-        Self { skips: vec![], takes: vec![], bits: vec![NOT_AHEAD; graph.len()] }
+    pub fn new(graph: &Graph, layers: usize, effort: &Effort) -> Self {
+        let even_share = effort.left() / (LINK_WORK * layers.max(1)) as u64;
+        let widest = even_share.saturating_mul(BULGE).min(u16::MAX.into()) as usize;
+        Self { skips: vec![], takes: vec![], bits: vec![NOT_AHEAD; graph.len()], widest }
     }
 
     /// Adds the strip of these sites. `None` if it has more states than the effort or a link allows.
@@ -54,7 +67,7 @@ impl Diagrams {
                 let bit = &mut self.bits[other as usize];
                 if *bit == NOT_MET {
                     *bit = unused.pop().unwrap_or(width);
-                    width = Some(width.max(*bit + 1)).filter(|&width| width <= 1024)?;
+                    width = Some(width.max(*bit + 1)).filter(|&width| width <= MOST_BITS)?;
                 }
                 ruled_out.extend(Some(*bit).filter(|&bit| bit != NOT_AHEAD));
             }
@@ -98,7 +111,7 @@ impl Diagrams {
             }
             let (end, takes) = (self.skips.len(), first_take..self.takes.len());
             effort.spend((LINK_WORK + WORDS) * (states.len() + takes.len()))?;
-            if next.len() > usize::from(u16::MAX) || !effort.affords(STATE_BYTES * end) {
+            if next.len() > self.widest || end > MOST_STATES || !effort.affords(STATE_BYTES * end) {
                 return None;
             }
             layers.push(Layer { states: first..end, next: end..end + next.len(), takes });

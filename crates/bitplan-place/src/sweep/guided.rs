@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::diagram::State;
 use super::strips::{Outlook, Stop};
 use crate::effort::Effort;
-use crate::part::Finding;
+use crate::standing::Finding;
 
 /// The work of carrying one state over one site.
 const STATE_WORK: usize = 30;

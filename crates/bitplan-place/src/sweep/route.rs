@@ -6,6 +6,17 @@ use crate::effort::Effort;
 use crate::graph::Graph;
 use crate::ground::Ground;
 
+/// A larger graph takes too long to order.
+const MOST_SITES: usize = 1_000_000;
+const MOST_EDGES: usize = 30_000_000;
+
+/// The memory that a site takes in the strips, apart from its states.
+const SITE_BYTES: usize = 250;
+
+/// Of a long front, only so many of the oldest sites are candidates to be next.
+const MOST_COMPARED: usize = 64;
+
+const SITE_WORK: usize = 200;
 const EDGE_WORK: usize = 3;
 
 /// An order of some sites, and strips of them that hold each of their conflicts at least once.
@@ -18,11 +29,10 @@ pub(crate) struct Route {
 impl Route {
     /// One strip, in the order that promises the fewest states.
     pub fn whole(graph: &Graph, ground: &Ground, effort: &mut Effort) -> Option<Self> {
-        let edges: usize = graph.sites().map(|site| graph.degree(site)).sum();
-        effort.spend(5 * EDGE_WORK * edges)?;
+        pay(graph, effort)?;
         let cells = flatten(graph, ground);
         let (along, across) = (sorted(&cells, 0), sorted(&cells, 1));
-        let orders = [hugging(graph, along[0], effort)?, along, across];
+        let orders = [hugging(graph, *along.first()?), along, across];
         let order = orders.into_iter().min_by_key(|order| breadth(graph, order))?;
         Some(Self { strips: vec![order.clone()], order })
     }
@@ -37,12 +47,13 @@ impl Route {
         self
     }
 
-    /// Strips along the longer side, or the shorter one, that start `step` cells apart. Each reaches
+    /// Strips along the longer side that start `step` cells apart. Each reaches
     /// into the next as far as the conflicts of its own sites do.
-    pub fn striped(graph: &Graph, ground: &Ground, step: f64, crosswise: bool) -> Self {
-        let (cells, axis) = (flatten(graph, ground), usize::from(crosswise));
-        let order = sorted(&cells, axis);
-        let band: Vec<_> = cells.iter().map(|cell| (cell[1 - axis] / step) as u32).collect();
+    pub fn striped(graph: &Graph, ground: &Ground, step: f64, effort: &mut Effort) -> Option<Self> {
+        pay(graph, effort)?;
+        let cells = flatten(graph, ground);
+        let order = sorted(&cells, 0);
+        let band: Vec<_> = cells.iter().map(|cell| (cell[1] / step) as u32).collect();
         let mut members = vec![];
         let mut bands = vec![];
         for &site in &order {
@@ -59,8 +70,17 @@ impl Route {
         members.sort_by_key(|member| member.0);
         let strips =
             members.chunk_by(|a, b| a.0 == b.0).map(|strip| strip.iter().map(|member| member.1).collect());
-        Self { order, strips: strips.collect() }
+        Some(Self { order, strips: strips.collect() })
     }
+}
+
+/// Books the work of finding a route, if there is the time and the memory for one.
+fn pay(graph: &Graph, effort: &mut Effort) -> Option<()> {
+    if graph.len() > MOST_SITES || !effort.affords(SITE_BYTES * graph.len()) {
+        return None;
+    }
+    let edges = graph.edges();
+    effort.spend(SITE_WORK * graph.len() + EDGE_WORK * edges).filter(|()| edges <= MOST_EDGES)
 }
 
 /// Each site's place, from 0, along the graph's longest side and across it.
@@ -87,22 +107,23 @@ fn sorted(cells: &[[f64; 2]], axis: usize) -> Vec<u32> {
 
 /// An order that follows the graph's own shape: the next site is the one of the front that adds the
 /// fewest new sites to it.
-fn hugging(graph: &Graph, first: u32, effort: &mut Effort) -> Option<Vec<u32>> {
+fn hugging(graph: &Graph, first: u32) -> Vec<u32> {
     let mut unmet: Vec<_> = graph.sites().map(|site| graph.degree(site)).collect();
     let mut met = FixedBitSet::with_capacity(graph.len());
     let (mut order, mut front) = (Vec::with_capacity(graph.len()), Vec::<u32>::new());
     let mut starts = [first].into_iter().chain(graph.sites());
-    while order.len() < graph.len() {
-        let next = (0..front.len()).min_by_key(|&at| unmet[front[at] as usize]);
-        let site = next.map(|at| front.remove(at)).or_else(|| starts.find(|&site| !met[site as usize]))?;
+    loop {
+        let next = (0..front.len().min(MOST_COMPARED)).min_by_key(|&at| unmet[front[at] as usize]);
+        let Some(site) = next.map(|at| front.remove(at)).or_else(|| starts.find(|&site| !met[site as usize]))
+        else {
+            return order;
+        };
         for other in crate::runs::sites(graph.near(site)).filter(|&other| !met.put(other as usize)) {
             graph.neighbours(other).for_each(|beside| unmet[beside as usize] -= 1);
             front.extend((other != site).then_some(other));
         }
         order.push(site);
-        effort.spend(front.len())?;
     }
-    Some(order)
 }
 
 /// A measure of an order that is dominated by its largest fronts, as the number of states is.

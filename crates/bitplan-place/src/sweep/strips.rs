@@ -5,11 +5,11 @@
 
 use std::ops::Range;
 
-use super::Route;
 use super::diagram::{Diagrams, Layer};
+use super::route::Route;
 use crate::effort::Effort;
 use crate::graph::Graph;
-use crate::part::fineness;
+use crate::standing::fineness;
 
 pub(crate) struct Strips {
     pub(super) diagrams: Diagrams,
@@ -19,6 +19,7 @@ pub(crate) struct Strips {
     roots: Vec<usize>,
     /// The most strips that are under way at once.
     pub(super) lanes: usize,
+    pub(super) heaviest: i64,
     /// Stakes and values are this many times as fine as weights.
     pub(super) fine: i64,
 }
@@ -55,7 +56,8 @@ impl Strips {
             .flat_map(|route| &route.order)
             .enumerate()
             .for_each(|(turn, &site)| turns[site as usize] = turn);
-        let (mut diagrams, mut roots, mut visits) = (Diagrams::new(graph), vec![], vec![]);
+        let layers = routes.iter().flat_map(|route| &route.strips).map(Vec::len).sum();
+        let (mut diagrams, mut roots, mut visits) = (Diagrams::new(graph, layers, effort), vec![], vec![]);
         for (lane, strip) in routes.iter().flat_map(|route| route.strips.iter().enumerate()) {
             roots.push(diagrams.skips.len());
             let layers = diagrams.add(graph, strip, effort)?;
@@ -65,7 +67,8 @@ impl Strips {
         }
         visits.sort_by_key(|visit| turns[visit.0 as usize]);
 
-        let fine = fineness(graph.weights.iter().fold(1, |most, weight| weight.abs().max(most)));
+        let heaviest = graph.heaviest();
+        let fine = fineness(heaviest);
         let mut stops = Vec::<Stop>::with_capacity(graph.len());
         for shared in visits.chunk_by_mut(|a, b| a.0 == b.0) {
             let (site, count) = (shared[0].0, shared.len());
@@ -82,6 +85,7 @@ impl Strips {
             visits: visits.into_iter().map(|visit| visit.1).collect(),
             roots,
             lanes,
+            heaviest,
             fine,
         })
     }
@@ -95,12 +99,7 @@ impl Strips {
     pub fn outlook(&self) -> Outlook<'_> {
         let mut gains = vec![0; self.size()];
         for visit in self.visits.iter().rev() {
-            let (skips, takes) = self.diagrams.links(&visit.layer);
-            let (here, next) = visit.layer.split(&mut gains);
-            here.iter_mut().zip(skips).for_each(|(gain, &to)| *gain = next[usize::from(to)]);
-            for &[from, to] in takes {
-                here[usize::from(from)] = here[usize::from(from)].max(next[usize::from(to)] + visit.stake);
-            }
+            self.diagrams.look_ahead(&visit.layer, visit.stake, &mut gains);
         }
         Outlook { strips: self, total: self.roots.iter().map(|&root| gains[root]).sum(), gains }
     }
@@ -114,9 +113,9 @@ impl Outlook<'_> {
 
     /// For each site, a bound on the layouts that use it: each of its strips loses what it must to
     /// take the site.
-    pub fn ceilings(&self) -> Vec<f64> {
+    pub fn ceilings(&self) -> Vec<i64> {
         let Strips { diagrams, stops, visits, lanes, fine, .. } = self.strips;
-        let mut ceilings = vec![0.0; stops.len()];
+        let mut ceilings = vec![0; stops.len()];
         // For each strip, the least loss on the way to each of its current states.
         let (mut losses, mut reached) = (vec![vec![0]; *lanes], vec![]);
         for stop in stops {
@@ -135,13 +134,22 @@ impl Outlook<'_> {
                 ceiling -= takes.iter().map(|&[from, to]| follow(from.into(), to, *stake)).min().unwrap_or(0);
                 std::mem::swap(&mut losses[*lane], &mut reached);
             }
-            ceilings[stop.site as usize] = ceiling as f64 / *fine as f64;
+            ceilings[stop.site as usize] = ceiling / fine;
         }
         ceilings
     }
 }
 
 impl Diagrams {
+    /// Sets what the states of a layer can gain, from what those of the next can.
+    pub(super) fn look_ahead(&self, layer: &Layer, stake: i64, gains: &mut [i64]) {
+        let ((skips, takes), (here, next)) = (self.links(layer), layer.split(gains));
+        here.iter_mut().zip(skips).for_each(|(gain, &to)| *gain = next[usize::from(to)]);
+        for &[from, to] in takes {
+            here[usize::from(from)] = here[usize::from(from)].max(next[usize::from(to)] + stake);
+        }
+    }
+
     pub(super) fn links(&self, layer: &Layer) -> (&[u16], &[[u16; 2]]) {
         (&self.skips[layer.states.clone()], &self.takes[layer.takes.clone()])
     }

@@ -1,0 +1,175 @@
+//! The sites of the ground that may be chosen, and what can be done with them without a graph.
+
+use bitplan_core::Budget;
+use fixedbitset::FixedBitSet;
+
+use crate::effort::Effort;
+use crate::graph::{Conflicts, Graph, RUN_WORK};
+use crate::ground::Ground;
+use crate::lanes::Board;
+use crate::runs::{self, Run};
+
+/// The memory that a search needs for each site, and for each of its runs.
+const SITE_BYTES: u64 = 120;
+const RUN_BYTES: u64 = 24;
+
+/// A larger search takes too long to set up, whatever the memory.
+pub(crate) const MOST_BYTES: u64 = 3 << 30;
+
+/// How many sites are looked at for an estimate.
+const SAMPLE: usize = 200;
+
+/// Only about so many of the heaviest sites are sorted. Sorting more takes too long.
+const MOST_SORTED: usize = 1_000_000;
+
+/// A map is swept at once on vector lanes if that takes no more work than this for each site.
+const NARROW_PACE: u64 = 2_000;
+
+pub(crate) struct Map<'a> {
+    pub ground: &'a Ground<'a>,
+    /// The sites to choose from.
+    pub open: FixedBitSet,
+    /// What an open site is worth.
+    pub weight: &'a (dyn Fn(u32) -> i64 + Sync),
+}
+
+/// An estimate of how crowded some sites are.
+pub(crate) struct Crowding {
+    pub sites: u64,
+    /// The memory that a search needs for each.
+    pub bytes: u64,
+    /// How many numbers of the ground each rules out.
+    pub reach: usize,
+}
+
+impl Map<'_> {
+    pub fn sites(&self) -> impl Iterator<Item = u32> {
+        self.open.ones().map(|site| site as u32)
+    }
+
+    pub fn count(&self) -> usize {
+        self.open.count_ones(..)
+    }
+
+    /// All numbers of the ground.
+    pub fn extent(&self) -> [Run; 1] {
+        [Run { start: 0, end: self.open.len() as u32 }]
+    }
+
+    pub fn value(&self, layout: &[u32]) -> i64 {
+        layout.iter().map(|&site| (self.weight)(site)).sum()
+    }
+
+    pub fn graph(&self, sites: Vec<u32>, budget: &Budget) -> Option<Graph> {
+        Graph::new(self.ground, sites, self.weight, budget)
+    }
+
+    /// Whether all sites can be searched as one graph.
+    pub fn fits(&self, budget: &Budget) -> bool {
+        let Crowding { sites, bytes, .. } = self.crowding(&self.extent());
+        sites * bytes <= MOST_BYTES && budget.affords(sites * bytes)
+    }
+
+    pub fn crowding(&self, within: &[Run]) -> Crowding {
+        let sites: usize = within.iter().map(|run| self.open.count_ones(run.indices())).sum();
+        let (sample, mut runs, mut reach) = (self.sample(within), 0, 0);
+        for &site in &sample {
+            let mut end = u32::MAX;
+            self.ground.around(site, |run| {
+                runs += u64::from(std::mem::replace(&mut end, run.end) != run.start);
+                reach += run.sites().len();
+            });
+        }
+        let sampled = sample.len().max(1);
+        Crowding {
+            sites: sites as u64,
+            bytes: SITE_BYTES + RUN_BYTES * runs / sampled as u64,
+            reach: reach / sampled,
+        }
+    }
+
+    /// Some sites, evenly from all that are `within` these runs.
+    fn sample(&self, within: &[Run]) -> Vec<u32> {
+        const PIECE: u32 = 1024;
+        let pieces = |run: &Run| {
+            run.sites().step_by(PIECE as usize).map({
+                let end = run.end;
+                move |start| Run { start, end: end.min(start + PIECE) }
+            })
+        };
+        let step = within.iter().map(|run| self.open.count_ones(run.indices())).sum::<usize>() / SAMPLE + 1;
+        let (mut sample, mut to_skip) = (vec![], 0);
+        for piece in within.iter().flat_map(pieces) {
+            let count = self.open.count_ones(piece.indices());
+            if to_skip < count {
+                sample.extend(runs::among(&[piece], &self.open).skip(to_skip).step_by(step));
+                to_skip += (count - to_skip).next_multiple_of(step);
+            }
+            to_skip -= count;
+        }
+        sample
+    }
+
+    /// Adds to `layout` every site that fits, the heaviest first, until it has `most` units or the
+    /// budget ends. The units stay in the order in which they came.
+    pub fn fill(&self, layout: &mut Vec<u32>, most: usize, budget: &Budget) -> Option<()> {
+        let (mut blocked, mut effort) =
+            (FixedBitSet::with_capacity(self.open.len()), Effort::unlimited(budget));
+        let mut block = |unit: u32, blocked: &mut FixedBitSet| {
+            let mut runs = 0;
+            self.ground.around(unit, |run| {
+                run.insert_into(blocked);
+                runs += 1;
+            });
+            effort.spend(RUN_WORK * runs)
+        };
+        layout.iter().try_for_each(|&unit| block(unit, &mut blocked))?;
+        for site in self.heaviest_first().into_iter().chain(self.sites()) {
+            if layout.len() >= most {
+                break;
+            }
+            if !blocked[site as usize] {
+                layout.push(site);
+                block(site, &mut blocked)?;
+            }
+        }
+        Some(())
+    }
+
+    /// The sites that stand out by their weight, the heaviest first.
+    fn heaviest_first(&self) -> Vec<u32> {
+        let mut sample: Vec<_> = self.sample(&self.extent()).into_iter().map(self.weight).collect();
+        sample.sort_unstable_by_key(|weight| -weight);
+        let (count, Some(lightest)) = (self.count(), sample.last()) else { return vec![] };
+        if count > MOST_SORTED && sample[0] == *lightest {
+            return vec![];
+        }
+        let least = sample.get(sample.len() * MOST_SORTED / count).unwrap_or(lightest);
+        let mut sites: Vec<_> =
+            self.sites().map(|site| (-(self.weight)(site), site)).filter(|site| site.0 < -least).collect();
+        sites.sort_unstable();
+        sites.into_iter().map(|site| site.1).collect()
+    }
+
+    /// The sum of the heaviest weights of plain blocks whose sites all conflict.
+    pub fn rough_bound(&self, budget: &Budget) -> Option<i64> {
+        let mut bound = 0;
+        self.ground.cliques(&mut Effort::unlimited(budget), |block| {
+            bound += block.flat_map(|run| run.among(&self.open)).map(self.weight).max().unwrap_or(0);
+        })?;
+        Some(bound)
+    }
+
+    /// The best layout, if the map is narrow enough for one sweep on vector lanes.
+    pub fn solve_narrow(&self, budget: &Budget) -> Option<Vec<u32>> {
+        let count = self.count() as u64;
+        if !self.ground.is_narrow() || !budget.affords(SITE_BYTES / 4 * count) {
+            return None;
+        }
+        let mut sites = Vec::with_capacity(count as usize);
+        sites.extend(self.sites());
+        let weights: Vec<_> = sites.iter().map(|&site| (self.weight)(site)).collect();
+        let layout = Board::new(self.ground, &sites, &weights)?.solve(NARROW_PACE * count, budget)?;
+        Some(layout.into_iter().map(|unit| sites[unit as usize]).collect())
+    }
+}
