@@ -227,3 +227,25 @@ fn serde_keeps_the_whole_state() {
         placement
     );
 }
+
+#[test]
+fn a_row_of_totals_is_no_point() {
+    let seats = file("seats.csv", format!("{SEATS}Total,3,1,\n"));
+    assert!(refusal(seats, &options("--spacing 1")).contains("line 6, cell A6: this is a total"));
+}
+
+#[test]
+fn whole_numbers_beside_the_nodata_value_are_data() {
+    let mut parcels = Raster::new("parcels", [1, 3], vec![u32::MAX, u32::MAX - 1, 0]).unwrap();
+    parcels.nodata = Some(u32::MAX.into());
+    assert_eq!(cells(&place(parcels, &options("--spacing 1 --free >0"))), [[0, 1]]);
+}
+
+#[test]
+fn an_audit_of_countless_conflicts_ends_with_the_budget() {
+    let crowd =
+        PlaceOptions { check: Some(Source::Positions(vec![[0.0; 2]; 100_000])), ..options("--spacing 1") };
+    let error =
+        bitplan::place(file("seats.csv", SEATS), &crowd, &Budget::default().with_polls(0)).unwrap_err();
+    assert_eq!(error.exit_status(), 1, "{error}");
+}

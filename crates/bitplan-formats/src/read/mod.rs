@@ -3,6 +3,7 @@
 pub mod answers;
 pub mod judge;
 pub mod map;
+mod memory;
 pub mod names;
 pub mod plan;
 pub mod sheet;

@@ -12,7 +12,12 @@ mod tests;
 use std::ops::ControlFlow;
 
 use self::conflict::{Constraint, distance, same_group};
+use bitplan_core::Budget;
+
 use crate::{Goal, Problem, Sites, Surface, Unit};
+
+/// An audit looks at its budget after this many conflicts. Nothing else in it takes long.
+const CONFLICTS_PER_POLL: u64 = 1 << 16;
 
 /// Why some sites are not a layout for a problem.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -96,6 +101,7 @@ pub fn verify(problem: &Problem, sites: &[u32]) -> Result<f64, Fault> {
 
 /// Counts the conflicts of `units` with each other and with the problem's fixed units, and lists up
 /// to `most_listed` of them. The units need not stand on sites.
+/// There is no audit if the budget ends among a great many conflicts.
 ///
 /// ```
 /// use bitplan_place::check::audit;
@@ -105,22 +111,27 @@ pub fn verify(problem: &Problem, sites: &[u32]) -> Result<f64, Fault> {
 /// let mut problem = Problem::new(Sites::Points(nowhere));
 /// problem.spacings.push(Spacing::circle(5.0));
 /// let units = [0.0, 3.0, 7.0].map(|x| Unit { position: [x, 0.0], cell: None, group: None });
-/// let found = audit(&problem, &units, 10);
+/// let found = audit(&problem, &units, 10, &Default::default()).unwrap();
 /// assert_eq!((found.conflicts, found.closest.unwrap().distance), (2, 3.0));
 /// ```
-pub fn audit(problem: &Problem, units: &[Unit], most_listed: usize) -> Audit {
+pub fn audit(problem: &Problem, units: &[Unit], most_listed: usize, budget: &Budget) -> Option<Audit> {
     let (mut conflicts, mut listed) = (0, Vec::new());
-    let _ = each_conflict(problem, units, |unit, other, fixed| {
+    let counted = each_conflict(problem, units, |unit, other, fixed| {
         conflicts += 1;
         if listed.len() < most_listed {
             let partner = if fixed { &problem.fixed[other] } else { &units[other] };
             let distance = distance(problem.sites.surface(), &units[unit], partner);
             listed.push(Pair { unit, other, fixed, distance });
         }
-        ControlFlow::<()>::Continue(())
+        if conflicts % CONFLICTS_PER_POLL == 0 && budget.exhausted() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     });
+    counted.continue_value()?;
     listed.sort_unstable_by_key(|pair| (pair.unit, pair.fixed, pair.other));
-    Audit { conflicts, listed, closest: closest(problem, units) }
+    Some(Audit { conflicts, listed, closest: closest(problem, units) })
 }
 
 /// What the sites are worth together, if each is usable and they ascend.

@@ -58,7 +58,7 @@ fn an_audit_finds_what_trying_every_pair_does() {
                 least = least.min(if same_group(a, b) { distance } else { least });
             }
         }
-        let found = audit(&problem, &units, usize::MAX);
+        let found = audit(&problem, &units, usize::MAX, &Budget::default()).unwrap();
         assert_eq!((found.conflicts, &found.listed), (expected.len() as u64, &expected));
         assert!((found.closest.unwrap().distance - least).abs() < 1e-6);
         conflicts += found.conflicts;

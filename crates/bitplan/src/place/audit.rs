@@ -1,5 +1,6 @@
 //! `--check`: finds the site that each unit of a given layout stands on, and has the checker audit it.
 
+use bitplan_core::Budget;
 use bitplan_formats::geo::{Bounds, Ground, Lattice, Space};
 use bitplan_formats::read::map::{Map, Standing};
 use bitplan_formats::write::layout::{Findings, PlacedUnit, UnitPair, Verdict};
@@ -21,6 +22,7 @@ pub(super) fn audit(
     map: &Map,
     problem: &Problem,
     layout: &Standing,
+    budget: &Budget,
 ) -> Result<(Verdict, Vec<PlacedUnit>), Error> {
     problem.validate().map_err(bitplan_place::Error::from)?;
     let sites: Vec<Option<usize>> = match &map.ground {
@@ -38,7 +40,9 @@ pub(super) fn audit(
     let placed = |at: usize| worth.unit(layout.positions[at], standing[at].cell, sites[at]);
     let units: Vec<PlacedUnit> = (0..sites.len()).map(placed).collect();
 
-    let found = check::audit(problem, &standing, MOST_PAIRS);
+    let found = check::audit(problem, &standing, MOST_PAIRS, budget).ok_or_else(|| {
+        Error::Infeasible("the layout has more pairs in conflict than there was time to count\nhelp: see that the spacing is in the map's unit, or raise --time-limit".to_owned())
+    })?;
     let pair = |Pair { unit, other, fixed, distance }| UnitPair {
         unit,
         other,

@@ -87,7 +87,7 @@ impl PlaceJob {
         let (verdict, units) = match &self.options.check {
             Some(layout) => {
                 let layout = Standing::read(layout, &self.map, &self.options.map, budget)?;
-                audit::audit(&self.map, &posed.problem, &layout)?
+                audit::audit(&self.map, &posed.problem, &layout, budget)?
             }
             None => posed.solve(&self.map, budget)?,
         };

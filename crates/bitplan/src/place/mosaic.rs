@@ -134,12 +134,9 @@ impl Mosaic {
         let standing = units::for_engine(&job.map, &positions, None)?;
         let fixed = units::for_engine(&job.map, &job.fixed.positions, None)?;
         job.map.ground = drawn;
-        let audit = check::audit(&bitplan_place::Problem { fixed, ..sample.problem }, &standing, 0);
-        if audit.conflicts > 0 {
-            return Err(Error::Internal(format!(
-                "{} pairs of units from different tiles conflict",
-                audit.conflicts
-            )));
+        let audit = check::audit(&bitplan_place::Problem { fixed, ..sample.problem }, &standing, 0, budget);
+        if audit.is_none_or(|audit| audit.conflicts > 0) {
+            return Err(Error::Internal("units from different tiles conflict".to_owned()));
         }
         let unit =
             |&[x, y, value]: &[f64; 3]| units::placed(&job.map, [x, y], Some(lattice.cell([x, y])), value);

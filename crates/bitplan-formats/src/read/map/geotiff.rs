@@ -9,8 +9,9 @@ use tiff_reader::constants::Compression;
 use tiff_reader::{ExtraSample, Ifd, OpenOptions, RasterLayout, TiffError, TiffFile};
 
 use super::raster::{Band, CHUNK, Raster, Sample};
-use super::{afford, choose_band, geokeys};
+use super::{choose_band, geokeys};
 use crate::Error;
+use crate::read::memory::afford;
 
 /// About this many cells are decoded at once.
 const WINDOW: usize = 1 << 20;

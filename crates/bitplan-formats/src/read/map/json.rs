@@ -9,8 +9,8 @@ use rustc_hash::FxBuildHasher;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::afford;
 use super::listing::Listing;
+use crate::read::memory::afford;
 use crate::read::sheet::Sheet;
 use crate::{Error, Input};
 

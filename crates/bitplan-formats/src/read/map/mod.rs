@@ -34,6 +34,7 @@ use self::listing::Listing;
 use self::source::{Content, Role};
 use crate::Error;
 use crate::geo::{Crs, Ground, Lattice, Space};
+use crate::read::memory::afford;
 
 /// The most cells in a grid, free or not.
 pub const MOST_CELLS: usize = 400_000_000;
@@ -179,16 +180,6 @@ impl Map {
         let space = Space::new(options.system(&name, crs)?, ground.bounds());
         Ok(Self { name, account, ground, space, values: None, groups: None, listing: None })
     }
-}
-
-/// Refuses an input that would take more bytes than the budget allows.
-fn afford(name: &str, bytes: f64, budget: &Budget) -> Result<(), Error> {
-    if budget.affords(bytes as u64) {
-        return Ok(());
-    }
-    let (needed, allowed) = ((bytes / 1e6).ceil(), budget.memory() / 1_000_000);
-    let cause = format!("reading it would take about {needed} MB, and the memory limit is {allowed} MB");
-    Err(Error::new(name, cause, "raise --memory-limit, or use a smaller map"))
 }
 
 /// The index of the band that the user chose, counting from 1, or of the only one.

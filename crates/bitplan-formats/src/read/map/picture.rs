@@ -5,8 +5,9 @@ use std::io::Cursor;
 use bitplan_core::Budget;
 use png::{Decoder, Limits, Transformations};
 
+use super::choose_band;
 use super::raster::{Band, CHUNK, Raster, check_size};
-use super::{afford, choose_band};
+use crate::read::memory::afford;
 use crate::{Error, Input};
 
 /// Deflate, the compression of PNG, packs no more than this many bytes into one.

@@ -83,10 +83,12 @@ impl Raster {
     /// Shows all samples in reading order, with NaN for nodata.
     pub(super) fn scan(&self, mut visit: impl FnMut(&[f64])) -> Result<(), Error> {
         self.band.scan(&mut |chunk| {
-            // Files often state their nodata with fewer digits than their samples have.
-            if let Some(nodata) = self.nodata.map(|nodata| nodata as f32) {
+            if let Some(nodata) = self.nodata {
+                // Files often state the ends of a float's range with fewer digits than their samples have.
+                let is_rounded = self.band.is_single() || nodata.abs() > u64::MAX as f64;
                 for sample in &mut *chunk {
-                    *sample = if *sample as f32 == nodata { f64::NAN } else { *sample };
+                    let is_nodata = *sample == nodata || (is_rounded && *sample as f32 == nodata as f32);
+                    *sample = if is_nodata { f64::NAN } else { *sample };
                 }
             }
             visit(chunk);

@@ -11,8 +11,9 @@ use fixedbitset::FixedBitSet;
 use tiff_reader::TiffFile;
 
 use super::listing::Listing;
-use super::{MapOptions, Raster, afford, ascii, geotiff, headings, json, picture, sheet_grid, text_grid};
+use super::{MapOptions, Raster, ascii, geotiff, headings, json, picture, sheet_grid, text_grid};
 use crate::geo::Lattice;
+use crate::read::memory::afford;
 use crate::read::sheet::Sheet;
 use crate::{Error, Input};
 

@@ -4,9 +4,10 @@ use bitplan_core::Budget;
 use fixedbitset::FixedBitSet;
 
 use super::source::{Content, Role};
-use super::{Map, MapOptions, Raster, Source, afford};
+use super::{Map, MapOptions, Raster, Source};
 use crate::Error;
 use crate::geo::{Ground, Lattice, Space};
+use crate::read::memory::afford;
 
 /// A value for each free cell or point of the map.
 pub(super) fn read(

@@ -7,26 +7,15 @@ use bitplan_core::Budget;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Error;
+use crate::read::memory::afford;
 use crate::read::names::Index;
 use crate::read::sheet::MOST_CELLS;
 
 /// A reader holds each cell twice: as it is in the file, and as it is in the table.
-const BYTES_PER_CELL: u64 = 2 * size_of::<u32>() as u64;
+const BYTES_PER_CELL: f64 = 2.0 * size_of::<u32>() as f64;
 
 /// The costs and weights that are taken. Sums of them stay finite.
 pub const AMOUNTS: RangeInclusive<f64> = 0.0..=1e100;
-
-/// Refuses a file whose reading would take more than the budget's memory.
-pub fn afford(file: &str, bytes: u64, budget: &Budget) -> Result<(), Error> {
-    if budget.affords(bytes) {
-        return Ok(());
-    }
-    let cause = format_args!(
-        "reading it takes {} MB or more, which is over the memory limit",
-        bytes.div_ceil(1 << 20)
-    );
-    Err(Error::new(file, cause, "raise --memory-limit, or make the table smaller"))
-}
 
 /// Refuses a table that is too large, before its cells are allocated.
 pub fn afford_cells(file: &str, rows: usize, columns: usize, budget: &Budget) -> Result<(), Error> {
@@ -34,7 +23,7 @@ pub fn afford_cells(file: &str, rows: usize, columns: usize, budget: &Budget) ->
         let cause = format_args!("{rows} rows by {columns} columns are more than {MOST_CELLS} cells");
         return Err(Error::new(file, cause, "make the table smaller"));
     }
-    afford(file, (rows * columns) as u64 * BYTES_PER_CELL, budget)
+    afford(file, (rows * columns) as f64 * BYTES_PER_CELL, budget)
 }
 
 /// For each row, whether its name is none of the `omitted`. Some row must be left.

@@ -23,6 +23,7 @@ pub(crate) use cell::Special;
 pub(crate) use measurement::range_ends;
 pub use options::{Blank, TableOptions};
 
+use crate::read::memory::afford;
 use crate::read::sheet::Sheet;
 use crate::{Error, Input};
 
@@ -87,7 +88,7 @@ pub fn read(source: TableSource, options: &TableOptions, budget: &Budget) -> Res
         TableSource::Path(folder) if folder.is_dir() => delta::read_folder(&folder, options, budget)?,
         TableSource::Path(path) => {
             let bytes = path.metadata().map_or(0, |about| about.len());
-            build::afford(&path.display().to_string(), bytes, budget)?;
+            afford(&path.display().to_string(), bytes as f64, budget)?;
             let mut reading = read_input(Input::open(&path)?, path.parent(), options, budget)?;
             // Standard input may be a file too, which this name then leads to.
             reading.inputs.push(if path == Path::new("-") { "/dev/stdin".into() } else { path });
