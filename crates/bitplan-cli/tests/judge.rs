@@ -49,6 +49,7 @@ fn bad_input_names_line_and_cause_and_prints_no_number() {
         ("questions", "1 1\n0\n3 2\n101\n01\n", "line 5: this row has 2 cells, but the header promises 3"),
         ("questions", "2 2\n01\n012\n", "line 3: '2' is not a cell"),
         ("questions", "2 3\n01\n\n11\n01\n", "line 5: this object is the same as the one on line 2"),
+        ("questions", "2 2\n0\u{a0}1\n01\n", "line 3: this object is the same as the one on line 2"),
         ("questions", "2 3\n01\n10\n0 0\n", "line 1: the header promises 3 rows, but there are only 2"),
         ("questions", "3 1\n111\n000\n0 0\n", "line 3: expected two sizes of 1 or more, found `000`"),
         ("artillery", "1 2\r\nPé\r\n", "line 2: 'é' is not a cell"),

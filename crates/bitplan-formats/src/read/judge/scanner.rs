@@ -81,7 +81,7 @@ impl<'a> Scanner<'a> {
 
     /// The line on which a row of a dataset stands.
     pub fn line_of(&self, dataset: &Dataset, row: usize) -> usize {
-        let is_cell = |&at: &usize| !is_gap(self.text.as_bytes()[at]);
+        let is_cell = |&at: &usize| self.bits[usize::from(self.text.as_bytes()[at])] != NO_CELL;
         let first_cell = (dataset.start..self.text.len()).filter(is_cell).nth(row * dataset.width);
         self.line_at(first_cell.unwrap_or(dataset.start))
     }
