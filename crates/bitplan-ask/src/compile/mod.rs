@@ -204,13 +204,13 @@ impl<'a> Compiled<'a> {
 /// at least a few of each column. Returns whether all were kept.
 fn thin(columns: &mut [Vec<Split>], most: usize, first: Option<usize>) -> bool {
     const FEW: usize = 3;
-// Once no proof is possible, fewer splits do nearly as well.
-const THINNING: usize = 8;
+    // Once no proof is possible, fewer splits do nearly as well.
+    const THINNING: usize = 8;
     let total = |each: usize| columns.iter().map(|splits| splits.len().min(each)).sum::<usize>();
     let all = columns.iter().map(Vec::len).max().unwrap_or(0);
     let mut each = all;
     let most = if total(all) > most { most / THINNING } else { most };
-while each > FEW && total(each) > most {
+    while each > FEW && total(each) > most {
         each = FEW.max(each * 3 / 4);
     }
     for (_, splits) in

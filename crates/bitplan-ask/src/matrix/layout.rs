@@ -79,12 +79,4 @@ impl Layout {
             |group: &Group| group.planes.clone().fold(0, |shared, plane| shared | a[plane] & b[plane]);
         self.groups.iter().any(|group| shared(group) != low_bits(group.len))
     }
-
-    /// Takes from `splits` those that have one of these `leads`.
-    #[inline(always)]
-    pub fn drop_owners(&self, splits: &mut [u64], leads: &[u64]) {
-        for (splits, group) in splits.iter_mut().zip(&self.groups) {
-            *splits &= !leads[group.planes.clone()].iter().fold(0, |owners, leads| owners | leads);
-        }
-    }
 }

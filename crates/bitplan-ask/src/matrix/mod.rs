@@ -146,14 +146,29 @@ impl Matrix {
     /// Two rivals among the `rows`. A plan ends exactly where there are none.
     #[inline(always)]
     pub fn rivals(&self, rows: &Rows) -> Option<(usize, usize)> {
-        let (first, last) = rows.ends()?;
-        if self.labels.of(first) == self.labels.of(last) {
+        let (first, last) = rows.ends_within(|_| u64::MAX)?;
+        if last < self.labels.of(first) {
             None
-        } else if self.are_rivals(first, last) {
+        } else if self.labels.loose.is_empty() || self.are_rivals(first, last) {
             Some((first, last))
         } else {
             self.loose_rivals(rows)
         }
+    }
+
+    /// The same for those of the `rows` that are in a `lead`. They are listed, in `scratch`, only if need be.
+    #[inline(always)]
+    pub fn rivals_within(
+        &self,
+        rows: &Rows,
+        lead: impl Fn(usize) -> u64,
+        scratch: &mut Rows,
+    ) -> Option<(usize, usize)> {
+        if self.labels.loose.is_empty() {
+            return rows.ends_within(lead).filter(|&(first, last)| last >= self.labels.of(first));
+        }
+        scratch.select(rows, lead);
+        self.rivals(scratch)
     }
 
     fn loose_rivals(&self, rows: &Rows) -> Option<(usize, usize)> {

@@ -39,12 +39,14 @@ impl Rows {
         positions(self.0.iter().map(|word| (word.at, word.bits)))
     }
 
-    /// The first row and the last.
+    /// The first and the last of the rows that are also in the words that `keep` gives.
     #[inline(always)]
-    pub fn ends(&self) -> Option<(usize, usize)> {
-        let (first, last) = (self.0.first()?, self.0.last()?);
-        let highest = 63 - last.bits.leading_zeros() as usize;
-        Some((first.at * 64 + first.bits.trailing_zeros() as usize, last.at * 64 + highest))
+    pub fn ends_within(&self, keep: impl Fn(usize) -> u64) -> Option<(usize, usize)> {
+        let mut kept =
+            self.0.iter().map(|word| (word.at * 64, word.bits & keep(word.at))).filter(|word| word.1 != 0);
+        let first = kept.next()?;
+        let last = kept.next_back().unwrap_or(first);
+        Some((first.0 + first.1.trailing_zeros() as usize, last.0 + last.1.ilog2() as usize))
     }
 
     /// Becomes the rows of `from` that are also in the words that `keep` gives.

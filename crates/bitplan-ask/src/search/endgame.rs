@@ -1,4 +1,4 @@
-//! The last questions of a path, without counting anything.
+//! The last two questions of a path, without counting anything.
 //!
 //! With no question left, two rivals are a core. With one more, try any split that no core so far has
 //! refuted: it either works or yields a new core. Cores this small refute most splits at a stroke.
@@ -21,86 +21,144 @@ struct Frame {
 #[derive(Default)]
 pub(super) struct Endgame {
     frames: [Frame; DEPTH as usize],
-    work: u64,
 }
 
 impl Endgame {
-    /// A plan of at most `depth` questions, whatever they cost. If there is none, `core` is set.
-    pub fn solve(&mut self, matrix: &Matrix, rows: &Rows, depth: u32, core: &mut [u64]) -> Option<Found> {
-        if self.frames[0].core.len() != matrix.layout.planes
-            || self.frames[0].alive.len() != matrix.layout.groups.len()
-        {
-            for frame in &mut self.frames {
-                frame.alive.resize(matrix.layout.groups.len(), 0);
-                frame.core.resize(matrix.layout.planes, 0);
+    /// A plan of at most `depth` questions, whatever they cost, and the work that it took. If there is
+    /// none, `core` is set.
+    pub fn solve(
+        &mut self,
+        matrix: &Matrix,
+        rows: &Rows,
+        depth: u32,
+        core: &mut [u64],
+    ) -> (Option<Found>, u64) {
+        for frame in &mut self.frames {
+            frame.alive.resize(matrix.layout.groups.len(), 0);
+            frame.core.resize(matrix.layout.planes, 0);
+        }
+        let (frames, mut work) = (&mut self.frames[..depth as usize], 0);
+        // Up to 128 yes/no splits are the usual case, and a known shape makes for much quicker loops.
+        let found = match (matrix.layout.groups.len(), matrix.layout.planes) {
+            (1, 2) => Play::<1> { matrix, work: &mut work }.solve(rows, frames, core),
+            (2, 4) => Play::<2> { matrix, work: &mut work }.solve(rows, frames, core),
+            _ => Play::<0> { matrix, work: &mut work }.solve(rows, frames, core),
+        };
+        (found, work)
+    }
+}
+
+/// `PAIRS` is the number of groups if each has just two planes, and else 0.
+struct Play<'a, const PAIRS: usize> {
+    matrix: &'a Matrix,
+    work: &'a mut u64,
+}
+
+impl<const PAIRS: usize> Play<'_, PAIRS> {
+    /// Each of the `frames` allows one question. Shorter plans are tried first, and their core refutes
+    /// every split that would rule out no row.
+    fn solve(&mut self, rows: &Rows, frames: &mut [Frame], core: &mut [u64]) -> Option<Found> {
+        let matrix = self.matrix;
+        match frames {
+            [] => self.end(matrix.rivals(rows), core),
+            [last] => self.last(rows, last, core),
+            [frame, last] => self.last(rows, last, core).or_else(|| {
+                self.ask(
+                    rows,
+                    frame,
+                    core,
+                    #[inline(always)]
+                    |play, Frame { child, core, .. }, split, plane| {
+                        *play.work += rows.words().len() as u64;
+                        child.select(rows, matrix.lead(split, plane));
+                        play.last(child, last, core)
+                    },
+                )
+            }),
+            _ => unreachable!("the endgame is at most two deep"),
+        }
+    }
+
+    #[inline(always)]
+    fn last(&mut self, rows: &Rows, frame: &mut Frame, core: &mut [u64]) -> Option<Found> {
+        let matrix = self.matrix;
+        if let Some(found) = self.end(matrix.rivals(rows), core) {
+            return Some(found);
+        }
+        self.ask(
+            rows,
+            frame,
+            core,
+            #[inline(always)]
+            |play, Frame { child, core, .. }, split, plane| {
+                play.end(matrix.rivals_within(rows, matrix.lead(split, plane), child), core)
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn end(&mut self, rivals: Option<(usize, usize)>, core: &mut [u64]) -> Option<Found> {
+        let planes = self.planes();
+        *self.work += 6 + planes as u64;
+        let Some((a, b)) = rivals else { return Some(Found::END) };
+        let (a, b) = (&self.matrix.leads_of(a)[..planes], &self.matrix.leads_of(b)[..planes]);
+        (0..planes).for_each(|plane| core[plane] = a[plane] & b[plane]);
+        None
+    }
+
+    /// Finds a split for whose every lead `below` has a plan. `core` comes in as that of a shorter attempt.
+    #[inline(always)]
+    fn ask(
+        &mut self,
+        rows: &Rows,
+        frame: &mut Frame,
+        core: &mut [u64],
+        mut below: impl FnMut(&mut Self, &mut Frame, usize, usize) -> Option<Found>,
+    ) -> Option<Found> {
+        let (matrix, groups, core) = (self.matrix, self.groups(), &mut core[..self.planes()]);
+        (0..groups)
+            .for_each(|at| frame.alive[at] = low_bits(matrix.layout.groups[at].len) & !self.owners(at, core));
+        'splits: loop {
+            let split = members(&frame.alive[..groups]).next()?;
+            if PAIRS == 0
+                && let Some(blocker) = matrix.blocker(rows, split)
+            {
+                let leads = matrix.leads_of(blocker);
+                (0..groups).for_each(|at| frame.alive[at] &= !leads[matrix.layout.groups[at].planes.end]);
+                intersect(core, leads);
+                continue;
             }
+            let mut dearest = 0.0f64;
+            for plane in self.planes_of(split / 64) {
+                let Some(found) = below(self, frame, split, plane) else {
+                    (0..groups).for_each(|at| frame.alive[at] &= !self.owners(at, &frame.core));
+                    intersect(core, &frame.core[..self.planes()]);
+                    continue 'splits;
+                };
+                dearest = if found.value > dearest { found.value } else { dearest };
+            }
+            return Some(Found { value: matrix.prices.cost[split] + dearest, split: Some(split) });
         }
-        solve(matrix, rows, &mut self.frames[..depth as usize], core, &mut self.work)
     }
 
-    /// The work since the last call.
-    pub fn take_work(&mut self) -> u64 {
-        std::mem::take(&mut self.work)
+    /// The splits of a group that have one of these leads.
+    #[inline(always)]
+    fn owners(&self, group: usize, leads: &[u64]) -> u64 {
+        self.planes_of(group).fold(0, |owners, plane| owners | leads[plane])
     }
-}
 
-/// Each of the `frames` allows one question.
-#[inline(always)]
-fn solve(
-    matrix: &Matrix,
-    rows: &Rows,
-    frames: &mut [Frame],
-    core: &mut [u64],
-    work: &mut u64,
-) -> Option<Found> {
-    *work += (6 + rows.words().len() + core.len()) as u64;
-    if !frames.is_empty() {
-        return ask(matrix, rows, frames, core, work);
+    #[inline(always)]
+    fn groups(&self) -> usize {
+        if PAIRS > 0 { PAIRS } else { self.matrix.layout.groups.len() }
     }
-    let Some((a, b)) = matrix.rivals(rows) else { return Some(Found::END) };
-    for (core, (a, b)) in core.iter_mut().zip(matrix.leads_of(a).iter().zip(matrix.leads_of(b))) {
-        *core = a & b;
-    }
-    None
-}
 
-fn ask(
-    matrix: &Matrix,
-    rows: &Rows,
-    frames: &mut [Frame],
-    core: &mut [u64],
-    work: &mut u64,
-) -> Option<Found> {
-    let (frame, deeper) = frames.split_first_mut()?;
-    // The core of a shorter attempt also refutes every split that would rule out no row.
-    if let Some(found) = solve(matrix, rows, deeper, core, work) {
-        return Some(found);
+    #[inline(always)]
+    fn planes(&self) -> usize {
+        if PAIRS > 0 { 2 * PAIRS } else { self.matrix.layout.planes }
     }
-    let layout = &matrix.layout;
-    frame.alive.iter_mut().zip(&layout.groups).for_each(|(alive, group)| *alive = low_bits(group.len));
-    layout.drop_owners(&mut frame.alive, core);
-    'splits: loop {
-        let split = members(&frame.alive).next()?;
-        if let Some(blocker) = matrix.blocker(rows, split) {
-            let leads = matrix.leads_of(blocker);
-            frame
-                .alive
-                .iter_mut()
-                .zip(&layout.groups)
-                .for_each(|(alive, group)| *alive &= !leads[group.planes.end]);
-            intersect(core, leads);
-            continue;
-        }
-        let mut dearest = 0.0f64;
-        for plane in layout.planes_of(split) {
-            frame.child.select(rows, matrix.lead(split, plane));
-            let Some(found) = solve(matrix, &frame.child, deeper, &mut frame.core, work) else {
-                layout.drop_owners(&mut frame.alive, &frame.core);
-                intersect(core, &frame.core);
-                continue 'splits;
-            };
-            dearest = dearest.max(found.value);
-        }
-        return Some(Found { value: matrix.prices.cost[split] + dearest, split: Some(split) });
+
+    #[inline(always)]
+    fn planes_of(&self, group: usize) -> std::ops::Range<usize> {
+        if PAIRS > 0 { 2 * group..2 * group + 2 } else { self.matrix.layout.planes_of(64 * group) }
     }
 }

@@ -57,9 +57,11 @@ impl<'a> Worst<'a> {
     pub fn fit(&mut self, rows: &Rows, room: Room, leeway: u32) -> Result<Option<Found>, Halt> {
         let matrix = self.shared.matrix;
         let depth = matrix.prices.depth(room);
-        if depth <= endgame::DEPTH && !matrix.is_pinned(rows) {
-            let found = self.scratch.endgame.solve(matrix, rows, depth, &mut self.scratch.core);
-            self.effort.spend(self.scratch.endgame.take_work())?;
+        // Where each row has its own label, counting finds the last two questions sooner.
+        let last = if matrix.labels.ends.is_empty() { 1 } else { endgame::DEPTH };
+        if depth <= last && !matrix.is_pinned(rows) {
+            let (found, work) = self.scratch.endgame.solve(matrix, rows, depth, &mut self.scratch.core);
+            self.effort.spend(work)?;
             // The endgame counts questions only, so its plan may be too dear where another is not.
             if found.is_none_or(|found| found.value <= room.cost) {
                 return Ok(found);

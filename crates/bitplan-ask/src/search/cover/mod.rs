@@ -22,11 +22,11 @@ const LEAST_DEPTH: u32 = 4;
 const PATIENCE: i32 = 32;
 const MISSES_PER_HIT: i32 = 8;
 
-/// With room for this many ends per label, the bound may take half of a search's work. With less it gets
-/// far less, for then counting refutes sooner.
+/// With room for this many ends per row, the bound may take half of a search's work. With less it gets
+/// far less, for then the search itself refutes sooner.
 const EVEN_SPARE: f64 = 10.0;
 
-/// With room for fewer ends per label than this, the bound waits `RELUCTANCE` times as long.
+/// With room for fewer ends per row than this, the bound waits `RELUCTANCE` times as long.
 const LEAST_SPARE: u32 = 3;
 const RELUCTANCE: u64 = 16;
 
@@ -55,7 +55,7 @@ impl Case<'_> {
             && f64::from(tally.rows) * tally.shrink().powi(depth as i32) > 2.0
         {
             0
-        } else if most_ends(matrix, tally, depth) / LEAST_SPARE < tally.labels {
+        } else if most_ends(matrix, tally, depth) / LEAST_SPARE < tally.rows {
             RELUCTANCE * work
         } else {
             work
@@ -103,7 +103,7 @@ impl Cover {
     pub fn spine(&mut self, case: Case, due: bool, effort: &mut Effort) -> Result<Spine, Halt> {
         let (start, depth) = (effort.spent, case.matrix.prices.depth(case.room));
         let spare =
-            f64::from(most_ends(case.matrix, case.tally, depth)) / f64::from(case.tally.labels) / EVEN_SPARE;
+            f64::from(most_ends(case.matrix, case.tally, depth)) / f64::from(case.tally.rows) / EVEN_SPARE;
         let share = (effort.limit as f64 / (1.0 + 1.0 / (spare * spare))) as u64;
         if self.spent >= share {
             self.refuter.clear();
