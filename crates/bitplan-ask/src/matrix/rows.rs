@@ -39,6 +39,12 @@ impl Rows {
         positions(self.0.iter().map(|word| (word.at, word.bits)))
     }
 
+    #[inline(always)]
+    pub fn descending(&self) -> impl Iterator<Item = usize> {
+        positions(self.0.iter().rev().map(|word| (word.at, word.bits.reverse_bits())))
+            .map(|mirrored| mirrored ^ 63)
+    }
+
     /// The first and the last of the rows that are also in the words that `keep` gives.
     #[inline(always)]
     pub fn ends_within(&self, keep: impl Fn(usize) -> u64) -> Option<(usize, usize)> {

@@ -4,11 +4,17 @@
 //! refuted: it either works or yields a new core. Cores this small refute most splits at a stroke.
 
 use super::Found;
-use crate::matrix::bits::{intersect, low_bits, members};
+use super::sieve::Sieve;
+use crate::matrix::bits::{count, intersect, low_bits, members};
 use crate::matrix::{Matrix, Rows};
 
 /// The most questions that the endgame takes on.
 pub(super) const DEPTH: u32 = 2;
+
+/// The sieve makes for large cores, so it is used only when a core has refuted less than one in
+/// `SLOW_PROGRESS` of the splits, and more than a few are left.
+const SLOW_PROGRESS: usize = 6;
+const FEW_SPLITS: usize = 12;
 
 #[derive(Default)]
 struct Frame {
@@ -21,6 +27,7 @@ struct Frame {
 #[derive(Default)]
 pub(super) struct Endgame {
     frames: [Frame; DEPTH as usize],
+    sieve: Sieve,
 }
 
 impl Endgame {
@@ -40,9 +47,9 @@ impl Endgame {
         let (frames, mut work) = (&mut self.frames[..depth as usize], 0);
         // Up to 128 yes/no splits are the usual case, and a known shape makes for much quicker loops.
         let found = match (matrix.layout.groups.len(), matrix.layout.planes) {
-            (1, 2) => Play::<1> { matrix, work: &mut work }.solve(rows, frames, core),
-            (2, 4) => Play::<2> { matrix, work: &mut work }.solve(rows, frames, core),
-            _ => Play::<0> { matrix, work: &mut work }.solve(rows, frames, core),
+            (1, 2) => Play::<1> { matrix, work: &mut work, sieve: &mut self.sieve }.solve(rows, frames, core),
+            (2, 4) => Play::<2> { matrix, work: &mut work, sieve: &mut self.sieve }.solve(rows, frames, core),
+            _ => Play::<0> { matrix, work: &mut work, sieve: &mut self.sieve }.solve(rows, frames, core),
         };
         (found, work)
     }
@@ -52,6 +59,7 @@ impl Endgame {
 struct Play<'a, const PAIRS: usize> {
     matrix: &'a Matrix,
     work: &'a mut u64,
+    sieve: &'a mut Sieve,
 }
 
 impl<const PAIRS: usize> Play<'_, PAIRS> {
@@ -59,24 +67,27 @@ impl<const PAIRS: usize> Play<'_, PAIRS> {
     /// every split that would rule out no row.
     fn solve(&mut self, rows: &Rows, frames: &mut [Frame], core: &mut [u64]) -> Option<Found> {
         let matrix = self.matrix;
-        match frames {
-            [] => self.end(matrix.rivals(rows), core),
-            [last] => self.last(rows, last, core),
-            [frame, last] => self.last(rows, last, core).or_else(|| {
-                self.ask(
-                    rows,
-                    frame,
-                    core,
-                    #[inline(always)]
-                    |play, Frame { child, core, .. }, split, plane| {
-                        *play.work += rows.words().len() as u64;
-                        child.select(rows, matrix.lead(split, plane));
-                        play.last(child, last, core)
-                    },
-                )
-            }),
-            _ => unreachable!("the endgame is at most two deep"),
+        let [frame, last] = frames else {
+            return match frames.first_mut() {
+                Some(last) => self.last(rows, last, core),
+                None => self.end(matrix.rivals(rows), core),
+            };
+        };
+        if let Some(found) = self.last(rows, last, core) {
+            return Some(found);
         }
+        self.ask(
+            rows,
+            frame,
+            core,
+            matrix.labels.loose.is_empty(),
+            #[inline(always)]
+            |play, Frame { child, core, .. }, split, plane| {
+                *play.work += rows.words().len() as u64;
+                child.select(rows, matrix.lead(split, plane));
+                play.last(child, last, core)
+            },
+        )
     }
 
     #[inline(always)]
@@ -89,6 +100,7 @@ impl<const PAIRS: usize> Play<'_, PAIRS> {
             rows,
             frame,
             core,
+            false,
             #[inline(always)]
             |play, Frame { child, core, .. }, split, plane| {
                 play.end(matrix.rivals_within(rows, matrix.lead(split, plane), child), core)
@@ -113,12 +125,22 @@ impl<const PAIRS: usize> Play<'_, PAIRS> {
         rows: &Rows,
         frame: &mut Frame,
         core: &mut [u64],
+        mut may_sift: bool,
         mut below: impl FnMut(&mut Self, &mut Frame, usize, usize) -> Option<Found>,
     ) -> Option<Found> {
         let (matrix, groups, core) = (self.matrix, self.groups(), &mut core[..self.planes()]);
         (0..groups)
             .for_each(|at| frame.alive[at] = low_bits(matrix.layout.groups[at].len) & !self.owners(at, core));
+        let mut before = usize::MAX;
         'splits: loop {
+            if may_sift {
+                let left = count(&frame.alive[..groups]);
+                if left > FEW_SPLITS && before - left < left / SLOW_PROGRESS {
+                    *self.work += self.sieve.sift(matrix, rows, &mut frame.alive, core);
+                    may_sift = false;
+                }
+                before = left;
+            }
             let split = members(&frame.alive[..groups]).next()?;
             if PAIRS == 0
                 && let Some(blocker) = matrix.blocker(rows, split)

@@ -12,6 +12,7 @@ mod endgame;
 mod floors;
 mod memo;
 mod queue;
+mod sieve;
 mod worst;
 
 pub(crate) use average::{Average, Task};

@@ -2,6 +2,7 @@
 
 mod brute;
 mod generate;
+mod larger;
 
 use std::sync::{Arc, Mutex};
 
