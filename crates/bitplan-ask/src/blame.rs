@@ -69,7 +69,7 @@ fn has_no_plan(goal: Goal, part: &Part, work_left: &mut u64) -> bool {
         return false;
     }
     let (matrix, memo) = (&compiled.matrix, Memo::new(goal.budget, goal.compiled.bytes() + compiled.bytes()));
-    let shared = Shared { matrix, memo: &memo, claims: None, worth_keeping: goal.tuning.worth_keeping };
+    let shared = Shared::alone(matrix, &memo, goal.tuning.worth_keeping);
     let mut search = Worst::new(shared, Effort::new(goal.budget, *work_left / 8));
     let found = search.fit(&Rows::all(matrix.len()), goal.room(), EXACT);
     *work_left = if found.is_err() && goal.budget.exhausted() {

@@ -185,7 +185,7 @@ impl<'a> Planner<'a> {
     pub fn polish(&mut self) {
         let Some(best) = &self.best else { return };
         let room = Room { cost: best.worst, ..self.goal.room() };
-        let polished = policy::polished(self.goal, self.shared(None), room, self.best_leeway, self.spent);
+        let polished = policy::polished(self.goal, self.alone(), room, self.best_leeway, self.spent);
         if let Ok(draft) = polished
             && draft.worst <= best.worst
             && draft.depth <= self.goal.cap
@@ -195,19 +195,15 @@ impl<'a> Planner<'a> {
         }
     }
 
-    fn shared<'s>(&'s self, claims: Option<&'s Claims>) -> Shared<'s> {
-        Shared {
-            matrix: &self.goal.compiled.matrix,
-            memo: &self.memo,
-            claims,
-            worth_keeping: self.goal.tuning.worth_keeping,
-        }
+    fn alone(&self) -> Shared<'_> {
+        Shared::alone(&self.goal.compiled.matrix, &self.memo, self.goal.tuning.worth_keeping)
     }
 
     /// Looks for a plan worth less than `limit`, with so much work on each thread.
     fn attempt(&mut self, limit: f64, leeway: u32, work: u64) -> Result<Attempt, Error> {
         let Goal { compiled, objective, budget, tuning, .. } = self.goal;
-        let threads = if self.round >= tuning.threaded_round { budget.threads() } else { 1 };
+        let long = self.round >= tuning.threaded_round;
+        let threads = if long { budget.threads() } else { 1 };
         let (claims, done) = ((threads > 1).then(Claims::new), AtomicBool::new(false));
         let rows = Rows::all(compiled.matrix.len());
         let room = match objective {
@@ -216,7 +212,8 @@ impl<'a> Planner<'a> {
         };
         // Each thread gives a bound if there is no plan, and its work.
         let search = |_| {
-            let (shared, mut effort) = (self.shared(claims.as_ref()), Effort::new(budget, work));
+            let (shared, mut effort) =
+                (Shared { claims: claims.as_ref(), long, ..self.alone() }, Effort::new(budget, work));
             effort.done = Some(&done);
             let (bound, spent) = match objective {
                 Objective::Worst => {
@@ -241,7 +238,7 @@ impl<'a> Planner<'a> {
         let halted = |halt| results.iter().any(|result| result.0 == Err(halt));
         match results.iter().find_map(|result| result.0.ok()) {
             Some(Some(bound)) => Ok(Attempt::Refuted(bound)),
-            Some(None) => policy::replayed(self.goal, self.shared(None), room, leeway).map(Attempt::Found),
+            Some(None) => policy::replayed(self.goal, self.alone(), room, leeway).map(Attempt::Found),
             None if halted(Halt::Budget) => Err(Error::Stopped),
             None => {
                 self.too_deep |= halted(Halt::TooDeep);

@@ -20,7 +20,7 @@ pub(crate) struct Tuning {
 impl Tuning {
     pub const USUAL: Self = Self {
         first_round: 1 << 18,
-        threaded_round: 1 << 22,
+        threaded_round: 1 << 21,
         worth_keeping: 1000,
         most_cells: 1 << 28,
         most_rows: 1 << 14,

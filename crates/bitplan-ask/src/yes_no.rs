@@ -68,7 +68,7 @@ impl YesNo {
     pub fn least_questions(&self, budget: &Budget) -> Result<u32, Error> {
         let matrix = self.matrix();
         let (rows, memo) = (Rows::all(matrix.len()), Memo::new(budget, matrix.bytes()));
-        let shared = Shared { matrix: &matrix, memo: &memo, claims: None, worth_keeping: WORTH_KEEPING };
+        let shared = Shared::alone(&matrix, &memo, WORTH_KEEPING);
         let mut lower = matrix.len().next_power_of_two().ilog2();
         let mut upper = self.questions.min(matrix.len().saturating_sub(1)) as u32;
         let mut scratch = SCRATCH.take();

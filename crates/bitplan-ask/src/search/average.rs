@@ -192,7 +192,7 @@ impl<'a> Average<'a> {
             for split in members(&tally.askable).filter(allowed) {
                 queue.push(split, tally.largest[split] as f32);
             }
-            self.effort.spend(40 + 3 * queue.len() as u64)?;
+            self.effort.spend(40 + 3 * queue.waiting() as u64)?;
             return Ok(bound);
         }
         queued.resize(tally.largest.len(), 0.0);

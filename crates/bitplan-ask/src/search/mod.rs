@@ -5,6 +5,7 @@
 //! nothing. Leeway 0 is the greedy plan.
 
 mod average;
+mod claims;
 mod cover;
 mod depths;
 mod effort;
@@ -17,11 +18,11 @@ mod worst;
 
 pub(crate) use average::{Average, Task};
 
+pub(crate) use claims::Claims;
 pub(crate) use depths::huffman;
 pub(crate) use effort::{Effort, Halt};
 use memo::Key;
 pub(crate) use memo::Memo;
-pub(crate) use queue::Claims;
 use queue::Queue;
 pub(crate) use worst::{Scratch, Worst, likely_depth};
 
@@ -43,11 +44,17 @@ pub(crate) struct Shared<'a> {
     pub matrix: &'a Matrix,
     pub memo: &'a Memo<'a>,
     pub claims: Option<&'a Claims>,
-    /// A set goes into the memo if it took this much work.
+    /// A set's worst case goes into the memo if it took this much work.
     pub worth_keeping: u64,
+    /// Whether the search is long enough for the cover bound to keep its own progress in the memo.
+    pub long: bool,
 }
 
 impl<'a> Shared<'a> {
+    /// For a short search on one thread.
+    pub fn alone(matrix: &'a Matrix, memo: &'a Memo, worth_keeping: u64) -> Self {
+        Self { matrix, memo, claims: None, worth_keeping, long: false }
+    }
     fn claims_at(&self, ply: usize, key: &Key) -> Option<(&'a Claims, u64)> {
         self.claims.filter(|_| ply <= SHARED_PLIES).map(|claims| (claims, key.hash))
     }

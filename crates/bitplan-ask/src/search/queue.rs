@@ -1,38 +1,16 @@
-//! The order in which a set's splits are tried, and how threads share them out.
-//!
-//! All threads run the same search. One that finds a split claimed by another puts it off, and by the
-//! time it comes back the memo has the answer, or there is work to share further down.
+//! The order in which a set's splits are tried.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
-/// Claims that fall in one slot are simply not made, so this need only be well above their number.
-const SLOTS: usize = 1 << 12;
+use super::claims::{Claim, Claims};
 
 /// Often only the first few splits are tried, so these are picked out before the rest are sorted.
 const PICKED_UNSORTED: u32 = 4;
 
-/// Which splits of which sets some thread is working on. It only steers the order of the work.
-pub(crate) struct Claims(Vec<AtomicU64>);
-
-impl Claims {
-    pub fn new() -> Self {
-        Self((0..SLOTS).map(|_| AtomicU64::new(0)).collect())
-    }
-}
-
 /// A split to try.
 pub(super) struct Turn<'a> {
     pub split: usize,
-
     /// How many splits came before it.
     pub rank: u32,
-    claim: Option<&'a AtomicU64>,
-}
-
-impl Drop for Turn<'_> {
-    fn drop(&mut self) {
-        self.claim.inspect(|slot| slot.store(0, Relaxed));
-    }
+    _claim: Claim<'a>,
 }
 
 /// Splits, lowest score first.
@@ -40,10 +18,11 @@ impl Drop for Turn<'_> {
 pub(super) struct Queue {
     /// Score and split, packed so that they sort as integers.
     waiting: Vec<u64>,
-    taken: u32,
     /// Whether `waiting` is sorted, with the best at its end.
     sorted: bool,
-    put_off: Vec<(u64, u32)>,
+    taken: u32,
+    /// The splits that other threads had claimed, with their ranks.
+    put_off: Vec<(usize, u32)>,
 }
 
 impl Queue {
@@ -60,43 +39,16 @@ impl Queue {
         self.waiting.push(u64::from(score.to_bits()) << 32 | split as u64);
     }
 
-    pub fn len(&self) -> usize {
+    /// The splits that are waiting, not counting those put off.
+    pub fn waiting(&self) -> usize {
         self.waiting.len()
     }
 
     /// Moves a split to the front, if it is waiting.
     pub fn favour(&mut self, split: usize) {
-        if let Some(entry) = self.waiting.iter_mut().find(|entry| **entry as u32 as usize == split) {
+        if let Some(entry) = self.waiting.iter_mut().find(|entry| split_of(**entry) == split) {
             (*entry, self.sorted) = (split as u64, false);
         }
-    }
-
-    /// The next split that is `wanted` and whose rank is within `leeway`. `claims` come with the hash of the set.
-    #[inline(always)]
-    pub fn next<'a>(
-        &mut self,
-        leeway: u32,
-        claims: Option<(&'a Claims, u64)>,
-        wanted: impl Fn(usize) -> bool,
-    ) -> Option<Turn<'a>> {
-        let turn = |entry: u64, rank, claim| Turn { split: entry as u32 as usize, rank, claim };
-        while self.taken <= leeway
-            && let Some(entry) = self.pop(&wanted)
-        {
-            let rank = self.taken;
-            self.taken += 1;
-            let Some((claims, set)) = claims else { return Some(turn(entry, rank, None)) };
-            let mark = set.wrapping_add(u64::from(entry as u32)) | 1 << 63;
-            let slot = &claims.0[mark as usize % SLOTS];
-            match slot.compare_exchange(0, mark, Relaxed, Relaxed) {
-                Err(other) if other == mark => self.put_off.push((entry, rank)),
-                claimed => return Some(turn(entry, rank, claimed.ok().map(|_| slot))),
-            }
-        }
-        self.put_off.retain(|&(entry, _)| wanted(entry as u32 as usize));
-        (!self.put_off.is_empty())
-            .then(|| self.put_off.remove(0))
-            .map(|(entry, rank)| turn(entry, rank, None))
     }
 
     /// Drops the waiting splits, but not those that were put off.
@@ -104,24 +56,50 @@ impl Queue {
         self.waiting.clear();
     }
 
+    /// The next split that is `wanted` and whose rank is within `leeway`. `claims` come with the set's hash.
     #[inline(always)]
-    fn pop(&mut self, wanted: impl Fn(usize) -> bool) -> Option<u64> {
-        loop {
-            let entry = if self.sorted {
-                self.waiting.pop()?
-            } else if self.taken < PICKED_UNSORTED {
-                let best = *self.waiting.iter().min()?;
-                self.waiting.swap_remove(self.waiting.iter().position(|&entry| entry == best)?)
-            } else {
-                self.waiting.retain(|&entry| wanted(entry as u32 as usize));
-                self.waiting.sort_unstable_by(|a, b| b.cmp(a));
-                self.sorted = true;
+    pub fn next<'a>(
+        &mut self,
+        leeway: u32,
+        claims: Option<(&'a Claims, u64)>,
+        wanted: impl Fn(usize) -> bool,
+    ) -> Option<Turn<'a>> {
+        while self.taken <= leeway
+            && let Some(split) = self.pop()
+        {
+            if !wanted(split) {
+                self.waiting.retain(|&entry| wanted(split_of(entry)));
                 continue;
-            };
-            if wanted(entry as u32 as usize) {
-                return Some(entry);
             }
-            self.waiting.retain(|&entry| wanted(entry as u32 as usize));
+            let rank = self.taken;
+            self.taken += 1;
+            match claims
+                .map_or(Some(Claim::default()), |(claims, set)| claims.claim(set.wrapping_add(split as u64)))
+            {
+                Some(claim) => return Some(Turn { split, rank, _claim: claim }),
+                None => self.put_off.push((split, rank)),
+            }
         }
+        self.put_off.retain(|&(split, _)| wanted(split));
+        let (split, rank) = (!self.put_off.is_empty()).then(|| self.put_off.remove(0))?;
+        Some(Turn { split, rank, _claim: Claim::default() })
     }
+
+    #[inline(always)]
+    fn pop(&mut self) -> Option<usize> {
+        if self.taken < PICKED_UNSORTED {
+            let best = *self.waiting.iter().min()?;
+            return Some(split_of(
+                self.waiting.swap_remove(self.waiting.iter().position(|&entry| entry == best)?),
+            ));
+        }
+        if !std::mem::replace(&mut self.sorted, true) {
+            self.waiting.sort_unstable_by(|a, b| b.cmp(a));
+        }
+        self.waiting.pop().map(split_of)
+    }
+}
+
+fn split_of(entry: u64) -> usize {
+    entry as u32 as usize
 }

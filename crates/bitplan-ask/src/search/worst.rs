@@ -4,10 +4,12 @@
 //! out. So a failure names its *core*, a subset that fails alone, and every split with a lead that
 //! holds the whole core fails with it. A core is kept as just that: the leads that hold it.
 
-use super::cover::{Case, Cover, Spine};
+use super::cover::{self, Case, Cover, Spine};
 use super::endgame::{self, Endgame};
 use super::memo::Known;
-use super::{EXACT, Effort, Found, Halt, Key, Queue, Shared, Stack, leeway_after, most_ends, score};
+use super::{
+    EXACT, Effort, Found, Halt, Key, Queue, SHARED_PLIES, Shared, Stack, leeway_after, most_ends, score,
+};
 use crate::matrix::bits::{self, has, intersect, members};
 use crate::matrix::{Matrix, Room, Rows, Tally};
 
@@ -150,24 +152,24 @@ impl<'a> Worst<'a> {
         frame.alive.clear();
         frame.alive.extend(frame.tally.live.iter().copied());
         // It may take every row to show why a split was left out of the queue.
-        let left_out = frame.queue.len() < live as usize;
+        let left_out = frame.queue.waiting() < live as usize;
         frame.core.clear();
         frame.core.extend(frame.tally.closure.iter().map(|&leads| if left_out { leads } else { u64::MAX }));
 
         let mut cover_at = match leeway {
-            EXACT => {
-                self.effort.spent.saturating_add(Case { matrix, rows, tally: &frame.tally, room }.wait(depth))
-            }
+            EXACT => self.effort.spent.saturating_add(cover::wait(matrix, &frame.tally, depth)),
             _ => u64::MAX,
         };
         self.scratch.cover.forget_refuter();
         let claims = self.shared.claims_at(self.scratch.stack.ply, &frame.key);
         loop {
             let due = self.effort.spent >= cover_at;
-            if (due || self.scratch.cover.has_refuter()) && frame.queue.len() > 0 {
+            if (due || self.scratch.cover.has_refuter()) && frame.queue.waiting() > 0 {
                 cover_at = if due { u64::MAX } else { cover_at };
+                let shared = (self.shared.long && self.scratch.stack.ply <= SHARED_PLIES)
+                    .then_some((self.shared, &frame.key));
                 match self.scratch.cover.spine(
-                    Case { matrix, rows, tally: &frame.tally, room },
+                    Case { matrix, rows, tally: &frame.tally, room, shared },
                     due,
                     &mut self.effort,
                 )? {

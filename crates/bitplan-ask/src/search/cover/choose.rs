@@ -7,10 +7,15 @@ use super::order::Order;
 use super::{Case, Spine};
 use crate::matrix::bits::{self, has, members};
 use crate::matrix::{Matrix, Room};
-use crate::search::{Effort, Halt, MOST_PLIES};
+use crate::search::claims::Claim;
+use crate::search::memo::Known;
+use crate::search::{Effort, Halt, Key, MOST_PLIES, Shared};
 
 /// Rows are sorted by the number of splits that rule them out, up to this many.
 const MOST_DEGREE: usize = 31;
+
+/// A long attempt keeps its progress in the memo, down to so many forks.
+const SHARED_FORKS: u32 = 4;
 
 /// Working space. The stacks hold one entry, or one list, for each level of the recursion.
 #[derive(Default)]
@@ -28,11 +33,13 @@ pub(super) struct Chooser {
     chosen: Vec<usize>,
     packed: Vec<u64>,
     order: Order,
+    key: Key,
 }
 
 /// What stays the same throughout one call.
 struct Context<'a, 'b> {
-    matrix: &'a Matrix,
+    case: Case<'a>,
+    fixed: &'a [u64],
     effort: &'a mut Effort<'b>,
     /// When to give up, by the count of `effort`.
     until: u64,
@@ -44,7 +51,10 @@ struct Level {
     /// Where its rows start in `left`.
     from: usize,
     room: Room,
-    anchored: bool,
+    /// The row that the spine keeps, as a place in `rows`.
+    anchor: Option<u32>,
+    /// How many more forks are shared.
+    forks: u32,
 }
 
 impl Chooser {
@@ -61,9 +71,10 @@ impl Chooser {
         self.options.clear();
         self.chosen.clear();
         self.order.reset();
+
         self.extend(
-            &mut Context { matrix: case.matrix, effort, until },
-            Level { from: 0, room: case.room, anchored: false },
+            &mut Context { case, fixed, effort, until },
+            Level { from: 0, room: case.room, anchor: None, forks: SHARED_FORKS },
         )
     }
 
@@ -102,12 +113,12 @@ impl Chooser {
         if self.chosen.len() == MOST_PLIES || context.effort.spent > context.until {
             return Ok(Spine::Unknown);
         }
-        let (matrix, width) = (context.matrix, context.matrix.layout.groups.len());
+        let (matrix, width) = (context.case.matrix, context.case.matrix.layout.groups.len());
         let (end, first_option) = (self.left.len(), self.options.len());
         context.effort.spend((30 + 3 * (end - level.from) * width) as u64)?;
         self.order.earn();
         let mut hardest = None;
-        if end - level.from > usize::from(!level.anchored) {
+        if end - level.from > usize::from(level.anchor.is_none()) {
             // Most tables have one group of splits, and a known width makes for much quicker loops.
             hardest = dispatch!(matrix.level, _ => match width {
                 1 => self.pick(matrix, 1, level),
@@ -124,25 +135,96 @@ impl Chooser {
             }
         }
 
-        while self.options.len() > first_option {
-            let split = self.options.pop().map_or(0, |option| option.1 as usize);
-            match self.choose(context, level, split)? {
-                Spine::Impossible => {}
-                spine => return Ok(spine),
-            }
+        match self.try_options(context, level, first_option)? {
+            Spine::Impossible => self.options.truncate(first_option),
+            spine => return Ok(spine),
         }
-        let Some(anchor) = hardest.filter(|_| !level.anchored) else { return Ok(Spine::Impossible) };
-        let (rows, number) = (&self.rows, |row: u32| self.rows[row as usize].0 as usize);
-        copy_if(&mut self.left, level.from, |row| matrix.are_rivals(rows[anchor].0 as usize, number(row)));
-        self.extend(context, Level { from: end, anchored: true, ..level })
+        let Some(anchor) = hardest.filter(|_| level.anchor.is_none()) else { return Ok(Spine::Impossible) };
+        let number = |row: u32| self.rows[row as usize].0 as usize;
+        copy_if(&mut self.left, level.from, |row| matrix.are_rivals(number(anchor), number(row)));
+        self.extend(context, Level { from: end, anchor: Some(anchor), ..level })
     }
 
-    /// Tries the spines with `split`, and leaves it out from then on.
+    /// Tries the options from `first` on, best first. Each is left out of the spines of those after it.
+    #[inline(always)]
+    fn try_options(&mut self, context: &mut Context, level: Level, first: usize) -> Result<Spine, Halt> {
+        let (options, allowed) =
+            (first..self.options.len(), self.allowed.len() - context.case.matrix.layout.groups.len());
+        let shared = context.case.shared.filter(|_| level.forks > 0 && options.len() > 1);
+        let level = Level { forks: level.forks - u32::from(shared.is_some()), ..level };
+        // Options that other threads have claimed are left for a second pass.
+        for second_pass in [false, true] {
+            let mut put_off = false;
+            for at in options.clone().rev() {
+                let split = self.options[at].1 as usize;
+                bits::remove(&mut self.allowed[allowed..], split);
+                let spine = match shared {
+                    None => Some(self.choose(context, level, split)?),
+                    Some((shared, set)) => self.choose_shared(
+                        context,
+                        level,
+                        split,
+                        Shared { claims: shared.claims.filter(|_| !second_pass), ..shared },
+                        set,
+                    )?,
+                };
+                match spine {
+                    None => put_off = true,
+                    Some(Spine::Impossible) => {}
+                    Some(spine) => return Ok(spine),
+                }
+            }
+            if !put_off {
+                break;
+            }
+            options
+                .clone()
+                .for_each(|at| bits::insert(&mut self.allowed[allowed..], self.options[at].1 as usize));
+        }
+        Ok(Spine::Impossible)
+    }
+
+    /// As [`choose`](Self::choose), through the memo. `None` if another thread has claimed the option.
+    fn choose_shared(
+        &mut self,
+        context: &mut Context,
+        level: Level,
+        split: usize,
+        shared: Shared,
+        set: &Key,
+    ) -> Result<Option<Spine>, Halt> {
+        let mut key = std::mem::take(&mut self.key);
+        key.words.clone_from(&set.words);
+        key.words.extend([
+            level.room.cost.to_bits(),
+            level.room.questions.into(),
+            level.anchor.map_or(u64::MAX, u64::from),
+        ]);
+        key.words.extend(
+            context.fixed.iter().chain(&self.allowed[self.allowed.len() - context.case.tally.live.len()..]),
+        );
+        key.words.extend(self.chosen.iter().chain([&split]).map(|&split| split as u64));
+        key.seal();
+        let mut spine = Some(Spine::Impossible);
+        if shared.memo.get(&key).is_none() {
+            let (start, claim) = (
+                context.effort.spent,
+                shared.claims.map_or(Some(Claim::default()), |claims| claims.claim(key.hash)),
+            );
+            spine = claim.as_ref().map(|_| self.choose(context, level, split)).transpose()?;
+            if let Some(Spine::Impossible) = spine {
+                shared.memo.put(&key, Known::NOTHING, context.effort.spent - start);
+            }
+        }
+        self.key = key;
+        Ok(spine)
+    }
+
+    /// Tries the spines with `split`.
     #[inline(always)]
     fn choose(&mut self, context: &mut Context, level: Level, split: usize) -> Result<Spine, Halt> {
-        let (width, cost) = (context.matrix.layout.groups.len(), context.matrix.prices.cost[split]);
+        let (width, cost) = (context.case.matrix.layout.groups.len(), context.case.matrix.prices.cost[split]);
         let (end, allowed) = (self.left.len(), self.allowed.len() - width);
-        bits::remove(&mut self.allowed[allowed..], split);
         if !level.room.affords(cost) {
             return Ok(Spine::Impossible);
         }
@@ -164,8 +246,9 @@ impl Chooser {
         &mut self,
         matrix: &Matrix,
         width: usize,
-        Level { from, room, anchored }: Level,
-    ) -> Option<usize> {
+        Level { from, room, anchor, .. }: Level,
+    ) -> Option<u32> {
+        let anchored = anchor.is_some();
         let (prices, left, start) = (&matrix.prices, &self.left[from..], self.allowed.len() - width);
         let allowed = &mut self.allowed[start..][..width];
         let mask = |row: u32| &self.masks[row as usize * width..][..width];
@@ -174,7 +257,7 @@ impl Chooser {
             let degree: u32 = mask(row).iter().zip(&*allowed).map(|(a, b)| (a & b).count_ones()).sum();
             least = least.min(u64::from(degree) << 32 | u64::from(row));
             if degree == 0 {
-                return (!anchored).then_some(row as usize);
+                return (!anchored).then_some(row);
             }
         }
         let hardest = least as u32;
@@ -214,15 +297,15 @@ impl Chooser {
             self.options.push((if least >> 32 > 1 { ruled_out.sum() } else { 0 }, split as u32));
         }
         self.options[first..].sort_unstable();
-        Some(hardest as usize)
+        Some(hardest)
     }
 
     fn order_chosen(&mut self, context: &mut Context, room: Room) -> Result<Spine, Halt> {
-        let masks = self.masks.chunks_exact(context.matrix.layout.groups.len());
+        let masks = self.masks.chunks_exact(context.case.matrix.layout.groups.len());
         let among_chosen =
             |mask| self.chosen.iter().rev().fold(0, |bits, &split| bits << 1 | u64::from(has(mask, split)));
         let rivals = masks.zip(&self.rows).filter(|(_, row)| row.1).map(|(mask, _)| among_chosen(mask));
-        let (spine, work) = self.order.find(context.matrix, &self.chosen, room, rivals);
+        let (spine, work) = self.order.find(context.case.matrix, &self.chosen, room, rivals);
         context.effort.spend(work)?;
         Ok(spine)
     }

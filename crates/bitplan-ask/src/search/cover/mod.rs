@@ -10,7 +10,7 @@ mod order;
 
 use choose::Chooser;
 
-use super::{Effort, Halt, most_ends};
+use super::{Effort, Halt, Key, Shared, most_ends};
 use crate::matrix::bits::{members, unite};
 use crate::matrix::{Matrix, Room, Rows, Tally};
 
@@ -40,26 +40,23 @@ pub(super) struct Case<'a> {
     pub rows: &'a Rows,
     pub tally: &'a Tally,
     pub room: Room,
+    /// Where a long attempt may keep its progress and share its work, under the set's key.
+    pub shared: Option<(Shared<'a>, &'a Key)>,
 }
 
-impl Case<'_> {
-    /// The work to spend on the set's splits before trying the bound. That is none if mutual rivals would
-    /// still be several after `depth` splits like the most even one.
-    #[inline(always)]
-    pub fn wait(self, depth: u32) -> u64 {
-        let Self { matrix, tally, .. } = self;
-        let work = WORK_PER_ROW * u64::from(tally.rows);
-        if depth < LEAST_DEPTH {
-            u64::MAX
-        } else if tally.labels == tally.rows
-            && f64::from(tally.rows) * tally.shrink().powi(depth as i32) > 2.0
-        {
-            0
-        } else if most_ends(matrix, tally, depth) / LEAST_SPARE < tally.rows {
-            RELUCTANCE * work
-        } else {
-            work
-        }
+/// The work to spend on the set's splits before trying the bound. That is none if mutual rivals would
+/// still be several after `depth` splits like the most even one.
+#[inline(always)]
+pub(super) fn wait(matrix: &Matrix, tally: &Tally, depth: u32) -> u64 {
+    let work = WORK_PER_ROW * u64::from(tally.rows);
+    if depth < LEAST_DEPTH {
+        u64::MAX
+    } else if tally.labels == tally.rows && f64::from(tally.rows) * tally.shrink().powi(depth as i32) > 2.0 {
+        0
+    } else if most_ends(matrix, tally, depth) / LEAST_SPARE < tally.rows {
+        RELUCTANCE * work
+    } else {
+        work
     }
 }
 
