@@ -75,7 +75,9 @@ def identification_table(objects: int, questions: int, yeses: float) -> Path:
 def sorting_table(items: int) -> Path:
     """The orders of some items, and for each pair of them whether the first is the lesser."""
     pairs = list(itertools.combinations(range(items), 2))
-    answers = np.array([[int(order[a] < order[b]) for a, b in pairs] for order in itertools.permutations(range(items))])
+    answers = np.array(
+        [[int(order[a] < order[b]) for a, b in pairs] for order in itertools.permutations(range(items))]
+    )
     return write(f"sorting-{items}", range(len(answers)), answers)
 
 
@@ -137,14 +139,31 @@ def identify() -> None:
 
 def threads() -> None:
     heading("One hard table", "Table", "Objective", "One thread", "Two threads", "Ratio")
-    for path, objective in [(class_table(300, 40, 2, None), "worst"), (identification_table(256, 32, 0.14), "average")]:
+    for path, objective in [
+        (class_table(300, 40, 2, None), "worst"),
+        (identification_table(256, 32, 0.14), "average"),
+    ]:
         one, two = (ask(path, "--objective", objective, threads=count) for count in (1, 2))
         agree_on_optimum(path, two, one.json()["value"])
-        row(path.stem, objective, duration(one.seconds), duration(two.seconds), f"{one.seconds / two.seconds:.2f}")
+        row(
+            path.stem,
+            objective,
+            duration(one.seconds),
+            duration(two.seconds),
+            f"{one.seconds / two.seconds:.2f}",
+        )
 
 
 def large() -> None:
-    heading("A large table, two threads, `--time-limit 10`", "Table", "Objective", "Value", "Bound", "Time", "Memory")
+    heading(
+        "A large table, two threads, `--time-limit 10`",
+        "Table",
+        "Objective",
+        "Value",
+        "Bound",
+        "Time",
+        "Memory",
+    )
     path = class_table(100_000, 200, 20, None)
     for objective in ("worst", "average"):
         ours = ask(path, "--objective", objective, "--time-limit", 10, threads=2)

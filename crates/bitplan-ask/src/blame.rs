@@ -1,13 +1,20 @@
 //! Names the objects that are the reason why no plan exists.
 
 use crate::compile::{Compiled, Part};
+use crate::goal::Goal;
 use crate::matrix::{Rows, Tally};
-use crate::planner::Goal;
-use crate::search::{EXACT, Effort, Memo, Shared, Worst};
+use crate::search::{EXACT, Effort, Memo, Worst};
 use crate::{Error, policy};
 
 /// The work that may go into naming fewer objects.
 const MOST_WORK: u64 = 1 << 27;
+
+/// One try may take one part in so many of the work that is left.
+const SHARE_OF_A_TRY: u64 = 8;
+
+/// About the work of compiling a column, and a cell.
+const WORK_PER_COLUMN: usize = 400;
+const WORK_PER_CELL: usize = 8;
 
 /// For `rows` that have rivals, and no split that may be put.
 pub(crate) fn nothing_applies(goal: Goal, rows: &Rows) -> Error {
@@ -62,16 +69,17 @@ fn fewest(goal: Goal, mut rows: Vec<u32>, first: Option<usize>) -> Vec<String> {
 
 fn has_no_plan(goal: Goal, part: &Part, work_left: &mut u64) -> bool {
     let rules = goal.compiled.rules;
-    *work_left =
-        work_left.saturating_sub(((100 + 2 * part.rows.len()) * 4 * rules.table.columns.len()) as u64);
+    *work_left = work_left.saturating_sub(
+        ((WORK_PER_COLUMN + WORK_PER_CELL * part.rows.len()) * rules.table.columns.len()) as u64,
+    );
     let Ok(compiled) = Compiled::new(rules, part, goal.tuning.most_cells, goal.budget) else { return false };
     if !compiled.complete || check_opening(&compiled).is_err() {
         return false;
     }
-    let (matrix, memo) = (&compiled.matrix, Memo::new(goal.budget, goal.compiled.bytes() + compiled.bytes()));
-    let shared = Shared::alone(matrix, &memo, goal.tuning.worth_keeping);
-    let mut search = Worst::new(shared, Effort::new(goal.budget, *work_left / 8));
-    let found = search.fit(&Rows::all(matrix.len()), goal.room(), EXACT);
+    let memo = Memo::new(goal.budget, goal.compiled.bytes() + compiled.bytes());
+    let shared = Goal { compiled: &compiled, ..goal }.alone(&memo);
+    let mut search = Worst::new(shared, Effort::new(goal.budget, *work_left / SHARE_OF_A_TRY));
+    let found = search.fit(&Rows::all(compiled.matrix.len()), goal.room(), EXACT);
     *work_left = if found.is_err() && goal.budget.exhausted() {
         0
     } else {

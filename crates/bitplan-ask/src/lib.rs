@@ -1,11 +1,16 @@
 //! From a [`Table`] of objects and questions to the [`Plan`] that identifies any object in the
 //! fewest or cheapest questions. No files and no terminal.
+//!
+//! [`solve`] reads the table through `rules`, has `compile` turn it into a `matrix` of bits, and runs a
+//! `planner`, which calls the `search` until plan and bound meet. `draft` writes plans out, and
+//! [`check`], which shares no code with any of these, has the last word.
 
 mod blame;
 mod check;
 mod compile;
 mod draft;
 mod error;
+mod goal;
 mod matrix;
 mod options;
 mod pace;
@@ -13,6 +18,7 @@ mod pieces;
 mod plan;
 mod planner;
 mod policy;
+mod reporter;
 mod rules;
 mod search;
 mod solve;

@@ -26,7 +26,7 @@ impl Pace {
 
     /// The value that the next search tries to get under.
     pub fn next(&self, lower: f64, upper: f64) -> f64 {
-        if upper - lower <= LAST_STEPS * self.step { upper } else { lower + self.step }
+        if upper - lower <= LAST_STEPS * self.step { upper } else { (lower + self.step).max(lower.next_up()) }
     }
 
     pub fn add(&mut self, work: u64) {

@@ -3,13 +3,21 @@
 
 use crate::compile::{Compiled, Part};
 use crate::draft::{Arrival, Draft};
+use crate::goal::Goal;
 use crate::matrix::{Rows, Tally};
-use crate::planner::{Goal, Planner};
+use crate::planner::Planner;
+use crate::search::EXACT;
 use crate::tuning::Tuning;
 use crate::{Error, Objective, policy};
 
 /// With less work than this, writing the plan out again would take longer than improving it.
 const LEAST_WORK_PER_ROW: u64 = 1 << 13;
+
+/// A piece is proved only so that work on it can stop, which is worth one part in so many.
+const PROVING_SHARE: u64 = 16;
+
+/// A sample's matrix is this many times smaller than the largest that is not thinned.
+const SAMPLE_SHARE: usize = 8;
 
 /// Writes a plan, with about `work_per_row` spent on each piece. For the worst case, only pieces
 /// whose paths cost `to_beat` or more are worked on. The plan may be over the cap.
@@ -61,7 +69,7 @@ fn piece(whole: Goal, part: &Part, work_per_row: u64, to_beat: f64) -> Result<Dr
         if part.rows.len() == whole.compiled.part.rows.len() { usize::MAX } else { whole.tuning.most_cells };
     let compiled = Compiled::new(whole.compiled.rules, part, most_cells, whole.budget)?;
     let goal =
-        Goal { compiled: &compiled, tuning: &Tuning { threaded_round: u64::MAX, ..*whole.tuning }, ..whole };
+        Goal { compiled: &compiled, tuning: &Tuning { threaded_work: u64::MAX, ..*whole.tuning }, ..whole };
     if !compiled.complete {
         return plan(goal, work_per_row, to_beat);
     }
@@ -69,23 +77,29 @@ fn piece(whole: Goal, part: &Part, work_per_row: u64, to_beat: f64) -> Result<Dr
     if greedy.depth > goal.cap {
         return Ok(greedy);
     }
-    let mut planner = Planner::new(goal, Some(greedy));
-    let work = work_per_row.saturating_mul(part.rows.len() as u64);
-    planner.round = work;
-    while planner.spent < work
-        && planner.is_open()
-        && (goal.objective == Objective::Average || planner.upper() >= to_beat)
-    {
-        planner.improve()?;
+    let (mut planner, work) =
+        (Planner::new(goal, greedy), work_per_row.saturating_mul(part.rows.len() as u64));
+    let matters = |planner: &Planner| goal.objective == Objective::Average || planner.upper() >= to_beat;
+    while planner.spent < work && planner.is_open() && matters(&planner) {
+        planner.improve(work)?;
+        planner.prove(work / PROVING_SHARE)?;
     }
-    planner.best.ok_or(Error::Stopped)
+    Ok(planner.best)
 }
 
-/// Offers the planner a plan whose pieces have had its round's work, once that is enough to matter.
-pub(crate) fn improve(goal: Goal, planner: &mut Planner) -> Result<(), Error> {
-    let work_per_row = planner.round / goal.compiled.part.rows.len() as u64;
-    if work_per_row >= LEAST_WORK_PER_ROW {
-        planner.offer(plan(goal, work_per_row, planner.upper())?);
+/// Offers the planner a plan whose pieces have had a round's work, once that is enough to matter.
+pub(crate) fn improve(goal: Goal, planner: &mut Planner, round: u64) -> Result<(), Error> {
+    let work_per_row = round / goal.compiled.part.rows.len() as u64;
+    if work_per_row >= LEAST_WORK_PER_ROW && planner.is_open() {
+        planner.offer(plan(goal, work_per_row, planner.upper())?, EXACT);
     }
     Ok(())
+}
+
+/// Some rows, few enough to need no thinning. Their worst case bounds the table's.
+pub(crate) fn sample(Goal { compiled, tuning, budget, .. }: Goal) -> Part {
+    let len = (tuning.most_cells / SAMPLE_SHARE / compiled.rules.table.columns.len()).isqrt();
+    let rows =
+        fastrand::Rng::with_seed(budget.seed()).choose_multiple(compiled.part.rows.iter().copied(), len);
+    Part { weights: vec![1.0; rows.len()], rows, first: None }
 }

@@ -1,95 +1,91 @@
-//! Holds the best plan and bound for one matrix, and closes the gap in rounds of doubling work.
+//! Holds the best plan and the best bound for a goal, and closes the gap between them.
 //!
-//! A round first asks for a plan just above the bound: an exact search then either raises the bound or
-//! finds a plan. The rest of the round asks for any better plan, with a leeway that widens whenever it
-//! is used up. A search that runs out of work leaves its progress in the memo for the next round.
+//! *Proving* asks an exact search for a plan just above the bound: it raises the bound or finds a plan.
+//! *Improving* asks for any better plan, with a leeway that widens whenever it is used up.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
-use bitplan_core::Budget;
-
-use crate::compile::Compiled;
 use crate::draft::Draft;
-use crate::matrix::{Room, Rows};
+use crate::goal::{Attempt, Goal, Verdict};
+use crate::matrix::Room;
 use crate::pace::Pace;
-use crate::search::{Average, Claims, EXACT, Effort, Halt, Memo, Shared, Task, Worst};
-use crate::tuning::Tuning;
-use crate::{Error, Objective, policy};
+use crate::search::{Average, EXACT, Memo};
+use crate::{Error, Objective, blame, policy};
 
-/// Looking for a better plan gets this share of a round at first, and less after each leeway that finds none.
-const IMPROVING_SHARE: u64 = 4;
-const LEAST_IMPROVING_SHARE: u64 = 16;
+/// Improving gets one part in so many of a round: the first after a success, and the next after each
+/// leeway that finds nothing.
+const IMPROVING_SHARES: [u64; 5] = [4, 6, 8, 12, 16];
 
-/// What to minimise over a matrix, and within which limits.
-#[derive(Clone, Copy)]
-pub(crate) struct Goal<'a> {
-    pub compiled: &'a Compiled<'a>,
-    pub objective: Objective,
-    /// The most questions on a path.
-    pub cap: u32,
-    pub budget: &'a Budget,
-    pub tuning: &'a Tuning,
-}
-
-impl Goal<'_> {
-    pub fn room(&self) -> Room {
-        Room { questions: self.cap, ..Room::ANY }
-    }
-}
-
-enum Attempt {
-    Found(Draft),
-    /// No plan within the leeway is worth less than this.
-    Refuted(f64),
-    Unfinished,
-}
+/// The first step of a proof is the gap of an average over this, and for a worst case the cheapest question,
+/// but at least the dearest over this.
+const FIRST_STEPS: f64 = 8.0;
 
 pub(crate) struct Planner<'a> {
     goal: Goal<'a>,
-    pub best: Option<Draft>,
-    /// No plan is worth less. Infinite if there is no plan.
+    pub best: Draft,
+    /// No plan is worth less.
     pub lower: f64,
-    memo: Memo<'a>,
-    /// The work of the next round, and of all so far.
-    pub round: u64,
+    /// The work so far.
     pub spent: u64,
+    memo: Memo<'a>,
     pace: Pace,
     leeway: u32,
-    improving_share: u64,
+    /// The leeways that have found nothing since the last better plan.
+    fruitless: usize,
     /// The leeway with which a search finds a plan as good as the best.
     best_leeway: u32,
     too_deep: bool,
 }
 
+/// Any plan that meets the options: the greedy one, if it is within the cap.
+pub(crate) fn first_plan(goal: Goal) -> Result<Draft, Error> {
+    blame::check_opening(goal.compiled)?;
+    let greedy = policy::greedy(goal)?;
+    if greedy.depth <= goal.cap {
+        return Ok(greedy);
+    }
+    let goal = Goal { objective: Objective::Worst, ..goal };
+    let (memo, mut narrow) = (Memo::new(goal.budget, goal.compiled.bytes()), 0);
+    for work in goal.tuning.rounds() {
+        for leeway in [EXACT, narrow] {
+            match goal.attempt(&memo, Attempt { limit: f64::INFINITY, leeway, work })?.0 {
+                Verdict::Found(draft) => return Ok(draft),
+                Verdict::Refuted(_) if leeway == EXACT => return Err(blame::too_few_questions(goal)),
+                Verdict::Refuted(_) => narrow = wider(narrow),
+                Verdict::Unfinished => {}
+                Verdict::TooDeep => return Err(Error::Stopped),
+            }
+        }
+    }
+    Err(Error::Stopped)
+}
+
+fn wider(leeway: u32) -> u32 {
+    leeway.saturating_add(1 + leeway / 4).min(EXACT - 1)
+}
+
 impl<'a> Planner<'a> {
-    pub fn new(goal: Goal<'a>, best: Option<Draft>) -> Self {
-        let lower = goal.compiled.floor(goal.objective);
-        let step = match (goal.objective, &best) {
-            (Objective::Average, Some(best)) => (best.total - lower) / 8.0,
-            _ => goal.compiled.matrix.prices.cheapest.max(goal.compiled.matrix.prices.dearest / 64.0),
-        };
-        let memo = Memo::new(goal.budget, goal.compiled.bytes() + best.as_ref().map_or(0, Draft::bytes));
-        let round = goal.tuning.first_round;
-        let (spent, leeway, best_leeway) = (0, 0, 0);
-        let pace = Pace::new(step);
+    pub fn new(goal: Goal<'a>, best: Draft) -> Self {
+        let (lower, prices) = (goal.compiled.floor(goal.objective), &goal.compiled.matrix.prices);
+        let pace = Pace::new(match goal.objective {
+            Objective::Worst => prices.cheapest.max(prices.dearest / FIRST_STEPS),
+            Objective::Average => (best.total - lower) / FIRST_STEPS,
+        });
+        let memo = Memo::new(goal.budget, goal.compiled.bytes() + best.bytes());
         Self {
             goal,
             best,
             lower,
+            spent: 0,
             memo,
-            round,
-            spent,
             pace,
-            leeway,
-            improving_share: IMPROVING_SHARE,
-            best_leeway,
+            leeway: 0,
+            fruitless: 0,
+            best_leeway: 0,
             too_deep: false,
         }
     }
 
-    /// The value of the best plan, and infinite with none.
     pub fn upper(&self) -> f64 {
-        self.best.as_ref().map_or(f64::INFINITY, |best| best.value(self.goal.objective))
+        self.best.value(self.goal.objective)
     }
 
     /// A plan is better only if it is worth less than this.
@@ -104,146 +100,79 @@ impl<'a> Planner<'a> {
         self.lower >= self.to_beat()
     }
 
-    /// Whether more rounds could do any good.
+    /// Whether more work could do any good.
     pub fn is_open(&self) -> bool {
         !self.is_proved() && !self.too_deep
     }
 
-    /// Keeps a plan if it is better than the best. Returns whether it was.
-    pub fn offer(&mut self, draft: Draft) -> bool {
-        let better = draft.value(self.goal.objective) < self.upper() && draft.depth <= self.goal.cap;
-        if better {
-            self.best = Some(draft);
+    /// Keeps a plan if it is better than the best. `leeway` is what it took to find.
+    pub fn offer(&mut self, draft: Draft, leeway: u32) {
+        if draft.value(self.goal.objective) < self.upper() && draft.depth <= self.goal.cap {
+            (self.best, self.best_leeway) = (draft, leeway);
         }
-        better
-    }
-
-    pub fn next_round(&mut self) {
-        self.round = self.round.saturating_mul(2).min(1 << 60);
     }
 
     /// Spends a round's work on raising the bound.
-    pub fn prove(&mut self) -> Result<(), Error> {
-        let end = self.spent + self.round;
+    pub fn prove(&mut self, round: u64) -> Result<(), Error> {
+        let end = self.spent.saturating_add(round);
         while self.is_open() && self.spent < end {
-            let start = self.spent;
-            let above = if self.best.is_some() {
-                (self.pace.next(self.lower, self.to_beat())).max(self.lower.next_up())
-            } else {
-                f64::INFINITY
-            };
-            let attempt = self.attempt(above.min(self.to_beat()), EXACT, end - start)?;
+            let (start, limit) = (self.spent, self.pace.next(self.lower, self.to_beat()));
+            let verdict = self.attempt(limit, EXACT, end)?;
             self.pace.add(self.spent - start);
-            match attempt {
-                Attempt::Found(draft) => {
+            match verdict {
+                Verdict::Found(draft) => {
+                    // A search for an average goes on to the best; one for a worst case stops at the first.
                     if self.goal.objective == Objective::Average {
                         self.lower = draft.total;
                     }
-                    let first = self.best.is_none();
-                    self.adopt(draft, EXACT);
-                    if first {
-                        break;
-                    }
+                    self.offer(draft, EXACT);
                 }
-                Attempt::Refuted(lower) => {
+                Verdict::Refuted(lower) => {
                     self.lower = self.lower.max(lower);
                     self.pace.refuted();
                 }
-                Attempt::Unfinished => self.pace.unfinished(),
+                Verdict::Unfinished | Verdict::TooDeep => self.pace.unfinished(),
             }
         }
         Ok(())
     }
 
-    /// Spends a share of a round's work on finding a better plan.
-    pub fn improve(&mut self) -> Result<(), Error> {
-        let end = self.spent + self.round / self.improving_share;
+    /// Spends a share of a round's work on finding one better plan.
+    pub fn improve(&mut self, round: u64) -> Result<(), Error> {
+        let end = self.spent + round / IMPROVING_SHARES[self.fruitless.min(IMPROVING_SHARES.len() - 1)];
         while self.is_open() && self.spent < end {
-            match self.attempt(self.to_beat(), self.leeway, end - self.spent)? {
-                Attempt::Found(draft) => {
-                    self.improving_share = IMPROVING_SHARE;
-                    self.adopt(draft, self.leeway);
-                    return Ok(());
+            match self.attempt(self.to_beat(), self.leeway, end)? {
+                Verdict::Found(draft) => {
+                    self.fruitless = 0;
+                    self.offer(draft, self.leeway);
+                    break;
                 }
-                Attempt::Refuted(_) => {
-                    self.leeway = self.leeway.saturating_add(1 + self.leeway / 4).min(EXACT - 1);
-                    self.improving_share = LEAST_IMPROVING_SHARE.min(self.improving_share + 2);
+                Verdict::Refuted(_) => {
+                    (self.leeway, self.fruitless) = (wider(self.leeway), self.fruitless + 1)
                 }
-                Attempt::Unfinished => {}
+                Verdict::Unfinished | Verdict::TooDeep => {}
             }
         }
         Ok(())
-    }
-
-    fn adopt(&mut self, draft: Draft, leeway: u32) {
-        if self.offer(draft) {
-            self.best_leeway = leeway;
-        }
     }
 
     /// Spends a little more work on a low average among the plans with the best worst case.
     pub fn polish(&mut self) {
-        let Some(best) = &self.best else { return };
-        let room = Room { cost: best.worst, ..self.goal.room() };
-        let polished = policy::polished(self.goal, self.alone(), room, self.best_leeway, self.spent);
-        if let Ok(draft) = polished
-            && draft.worst <= best.worst
+        let room = Room { cost: self.best.worst, ..self.goal.room() };
+        if let Ok(draft) = policy::polished(self.goal, &self.memo, room, self.best_leeway, self.spent)
+            && draft.worst <= self.best.worst
             && draft.depth <= self.goal.cap
-            && draft.total < best.total
+            && draft.total < self.best.total
         {
-            self.best = Some(draft);
+            self.best = draft;
         }
     }
 
-    fn alone(&self) -> Shared<'_> {
-        Shared::alone(&self.goal.compiled.matrix, &self.memo, self.goal.tuning.worth_keeping)
-    }
-
-    /// Looks for a plan worth less than `limit`, with so much work on each thread.
-    fn attempt(&mut self, limit: f64, leeway: u32, work: u64) -> Result<Attempt, Error> {
-        let Goal { compiled, objective, budget, tuning, .. } = self.goal;
-        let long = self.round >= tuning.threaded_round;
-        let threads = if long { budget.threads() } else { 1 };
-        let (claims, done) = ((threads > 1).then(Claims::new), AtomicBool::new(false));
-        let rows = Rows::all(compiled.matrix.len());
-        let room = match objective {
-            Objective::Worst => Room { cost: limit.ceil() - 1.0, ..self.goal.room() },
-            Objective::Average => self.goal.room(),
-        };
-        // Each thread gives a bound if there is no plan, and its work.
-        let search = |_| {
-            let (shared, mut effort) =
-                (Shared { claims: claims.as_ref(), long, ..self.alone() }, Effort::new(budget, work));
-            effort.done = Some(&done);
-            let (bound, spent) = match objective {
-                Objective::Worst => {
-                    let mut search = Worst::new(shared, effort);
-                    (
-                        search.fit(&rows, room, leeway).map(|found| found.is_none().then_some(limit.ceil())),
-                        search.effort.spent,
-                    )
-                }
-                Objective::Average => {
-                    let mut search = Average::new(shared, compiled, effort);
-                    let found =
-                        search.least(&Task { rows: &rows, weights: &compiled.weights, room, leeway }, limit);
-                    (found.map(|found| (found.value >= limit).then_some(found.value)), search.effort.spent)
-                }
-            };
-            done.store(true, Relaxed);
-            (bound, spent)
-        };
-        let results = budget.map(vec![(); threads], search);
-        self.spent += results.iter().map(|result| result.1).fold(1, u64::max);
-        let halted = |halt| results.iter().any(|result| result.0 == Err(halt));
-        match results.iter().find_map(|result| result.0.ok()) {
-            Some(Some(bound)) => Ok(Attempt::Refuted(bound)),
-            Some(None) => policy::replayed(self.goal, self.alone(), room, leeway).map(Attempt::Found),
-            None if halted(Halt::Budget) => Err(Error::Stopped),
-            None => {
-                self.too_deep |= halted(Halt::TooDeep);
-                Ok(Attempt::Unfinished)
-            }
-        }
+    fn attempt(&mut self, limit: f64, leeway: u32, until: u64) -> Result<Verdict, Error> {
+        let (verdict, work) =
+            self.goal.attempt(&self.memo, Attempt { limit, leeway, work: until - self.spent })?;
+        self.spent += work;
+        self.too_deep |= matches!(verdict, Verdict::TooDeep);
+        Ok(verdict)
     }
 }

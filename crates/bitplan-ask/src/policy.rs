@@ -5,15 +5,18 @@
 
 use crate::compile::Compiled;
 use crate::draft::{Arrival, Draft};
+use crate::goal::Goal;
 use crate::matrix::{Matrix, Room, Rows, Tally};
-use crate::planner::Goal;
 use crate::search::{Average, EXACT, Effort, Halt, Memo, Shared, Task, Worst, greedy_split};
 use crate::{Error, Objective, blame};
 
 /// Lowering the average of a best worst case may always take this much work, or else this share of the
 /// work of its proof.
-const LEAST_POLISH: u64 = 1 << 19;
-const POLISH_SHARE: u64 = 16;
+const LEAST_POLISH: u64 = 1 << 21;
+const POLISH_SHARE: u64 = 8;
+
+/// The sets at one level of the plan get one part in so many of that work.
+const POLISH_LEVELS: u64 = 16;
 
 /// The split that looks best, if any may be put.
 pub(crate) fn likeliest(matrix: &Matrix, rows: &Rows, tally: &mut Tally) -> Option<usize> {
@@ -34,8 +37,8 @@ pub(crate) fn greedy(goal: Goal) -> Result<Draft, Error> {
 }
 
 /// The plan that a search has just found, or a better one.
-pub(crate) fn replayed(goal: Goal, shared: Shared, room: Room, leeway: u32) -> Result<Draft, Error> {
-    let effort = Effort::patient(goal.budget);
+pub(crate) fn replayed(goal: Goal, memo: &Memo, room: Room, leeway: u32) -> Result<Draft, Error> {
+    let (shared, effort) = (goal.alone(memo), Effort::patient(goal.budget));
     match goal.objective {
         Objective::Worst => {
             let mut search = Fitting::new(shared, effort, leeway);
@@ -53,23 +56,17 @@ pub(crate) fn replayed(goal: Goal, shared: Shared, room: Room, leeway: u32) -> R
 }
 
 /// A plan within `room` that has the best average below every set where that is quick to find.
-pub(crate) fn polished(
-    goal: Goal,
-    shared: Shared,
-    room: Room,
-    leeway: u32,
-    proof: u64,
-) -> Result<Draft, Error> {
+pub(crate) fn polished(goal: Goal, memo: &Memo, room: Room, leeway: u32, proof: u64) -> Result<Draft, Error> {
     let Goal { compiled, budget, .. } = goal;
-    let memo = Memo::new(budget, compiled.bytes() + shared.memo.bytes());
-    let mut weighing = Weighing::new(Shared { memo: &memo, ..shared }, compiled, Effort::patient(budget));
+    let averages = Memo::new(budget, compiled.bytes() + memo.bytes());
+    let mut weighing = Weighing::new(goal.alone(&averages), compiled, Effort::patient(budget));
     let work = LEAST_POLISH.max(proof / POLISH_SHARE);
-    let mut fitting = Fitting::new(shared, Effort::new(budget, 4 * work), leeway);
-    let per_row = work / compiled.matrix.len().max(1) as u64 / 4;
+    let mut fitting = Fitting::new(goal.alone(memo), Effort::new(budget, work), leeway);
+    let per_row = work / POLISH_LEVELS / compiled.matrix.len().max(1) as u64;
     Draft::write(compiled, false, budget, |rows, arrival| {
         let effort = &mut weighing.search.effort;
         let mut split = None;
-        if effort.spent < 8 * work {
+        if effort.spent < work {
             effort.allow(per_row * rows.len() as u64);
             split = weighing.choose(rows, arrival, room, EXACT).unwrap_or(None);
         }

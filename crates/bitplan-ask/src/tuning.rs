@@ -5,9 +5,9 @@
 pub(crate) struct Tuning {
     /// The work of the first round. Each round doubles it.
     pub first_round: u64,
-    /// Rounds of at least this much work run on all threads.
-    pub threaded_round: u64,
-    /// A set goes into the memo if it took this much work.
+    /// Attempts of at least this much work run on all threads.
+    pub threaded_work: u64,
+    /// A set's worst case goes into the memo if it took this much work.
     pub worth_keeping: u64,
     /// Rows times splits, above which the splits are thinned out.
     pub most_cells: usize,
@@ -20,10 +20,15 @@ pub(crate) struct Tuning {
 impl Tuning {
     pub const USUAL: Self = Self {
         first_round: 1 << 18,
-        threaded_round: 1 << 21,
+        threaded_work: 1 << 21,
         worth_keeping: 1000,
         most_cells: 1 << 28,
         most_rows: 1 << 14,
         piece_rows: 256,
     };
+
+    /// The work of each round in turn, without end.
+    pub fn rounds(&self) -> impl Iterator<Item = u64> {
+        std::iter::successors(Some(self.first_round), |work| Some((2 * work).min(1 << 50)))
+    }
 }

@@ -1,8 +1,10 @@
 //! The rows that go down each lead of one column's splits, as bits.
 
-use crate::matrix::bits::{insert, low_bits, unite};
+use crate::matrix::Layout;
+use crate::matrix::bits::{count, insert, low_bits, transpose, unite};
 use crate::rules::{Cut, Rules, Split, span};
-use crate::{Answer, Cell};
+use crate::search::Effort;
+use crate::{Answer, Cell, Error};
 
 /// What a split does to a list of rows: bit `i` stands for the `i`th of them.
 #[derive(Clone, Debug)]
@@ -47,6 +49,11 @@ impl Leads {
     /// The leads that some row takes, with their numbers.
     pub fn taken(&self) -> impl Iterator<Item = (usize, &Vec<u64>)> {
         self.leads.iter().enumerate().filter(|(_, lead)| !lead.is_empty())
+    }
+
+    /// Whether each of the rows takes exactly one lead.
+    pub fn is_sharp(&self, rows: usize) -> bool {
+        self.leads.iter().map(|lead| count(lead)).sum::<usize>() == rows
     }
 
     pub fn arity(&self) -> usize {
@@ -109,4 +116,35 @@ fn deal_thresholds(rules: &Rules, splits: &mut [Leads], rows: &[u32]) {
         unite(&mut leads.leads[rules.lead(leads.split, Answer::Inapplicable)], &inapplicable);
         leads.blockers.clone_from(&blockers);
     }
+}
+
+/// The leads of each row in turn, a word per plane.
+pub(super) fn by_row(
+    layout: &Layout,
+    mut splits: &[Leads],
+    len: usize,
+    effort: &mut Effort,
+) -> Result<Vec<u64>, Error> {
+    let mut by_row = vec![0; len * layout.planes];
+    for group in &layout.groups {
+        let lanes = splits.split_off(..group.len).expect("the layout was made for these splits");
+        let mut taken: Vec<_> = lanes.iter().map(Leads::taken).collect();
+        for plane in group.planes.start..group.planes.end + usize::from(layout.blocks) {
+            let leads: Vec<Option<&Vec<u64>>> = match group.planes.contains(&plane) {
+                true => taken.iter_mut().map(|leads| Some(leads.next()?.1)).collect(),
+                false => lanes.iter().map(|split| Some(&split.blockers)).collect(),
+            };
+            for (at, rows) in by_row.chunks_mut(64 * layout.planes).enumerate() {
+                let mut square = [0; 64];
+                square
+                    .iter_mut()
+                    .zip(&leads)
+                    .for_each(|(word, lead)| *word = lead.map_or(0, |lead| lead[at]));
+                transpose(&mut square);
+                rows.chunks_exact_mut(layout.planes).zip(square).for_each(|(row, word)| row[plane] = word);
+            }
+            effort.spend(8 * len as u64)?;
+        }
+    }
+    Ok(by_row)
 }

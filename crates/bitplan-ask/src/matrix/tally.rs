@@ -31,6 +31,8 @@ pub(crate) struct Tally {
     pub closure: Vec<u64>,
     /// By split, the most labels in one lead.
     pub largest: Vec<u32>,
+    /// The least of these among the live splits.
+    pub least_largest: u32,
     /// By split, how much is left to do after it: lower is better.
     pub score: Vec<f32>,
     /// The score of a split that would leave the rows as they are.
@@ -60,8 +62,7 @@ impl Tally {
 
     /// The share of the labels that is left in the larger lead of the most even split.
     pub fn shrink(&self) -> f64 {
-        let largest = bits::members(&self.askable).map(|split| self.largest[split]);
-        f64::from(largest.fold(self.labels, u32::min)) / f64::from(self.labels)
+        f64::from(self.least_largest) / f64::from(self.labels)
     }
 
     /// The rows hold at least this many mutual rivals, each of which needs an end of its own.
@@ -84,13 +85,16 @@ impl Tally {
             self.leads = vec![[[0; CHUNK]; 2]; layout.lanes / CHUNK];
         }
         let singles = self.cut_by_label(matrix, rows);
-        let mut widest = u32x16::splat(simd, 0);
+        let (zero, all) = (u32x16::splat(simd, 0), u32x16::splat(simd, self.labels));
+        let (mut widest, mut least_largest) = (zero, all);
         for (index, group) in layout.groups.iter().enumerate() {
             let (mut dead, mut blocked) = (0, 0);
             for lane in (0..group.len).step_by(CHUNK) {
                 let (dead_here, taken) = self.count_chunk(simd, matrix, singles, index, lane);
                 dead |= dead_here.to_bitmask() << lane;
-                widest = widest.max(dead_here.select(u32x16::splat(simd, 0), taken));
+                widest = widest.max(dead_here.select(zero, taken));
+                let largest = u32x16::from_slice(simd, &self.largest[64 * index + lane..][..CHUNK]);
+                least_largest = least_largest.min((dead_here | taken.simd_eq(0)).select(all, largest));
                 if layout.blocks {
                     let blockers =
                         Lanes::new(matrix, group, group.planes.end, lane).count(simd, rows.words());
@@ -104,6 +108,7 @@ impl Tally {
             bits::intersect(&mut self.askable, opening);
         }
         (self.widest, self.live_splits) = (widest.reduce_max(), bits::count(&self.live) as u32);
+        self.least_largest = least_largest.reduce_min();
         let steps = 3 + singles.len() + self.pieces.len() + 2 * self.runs.len();
         self.work = (20 + steps * self.leads.len() / 2) as u64;
     }

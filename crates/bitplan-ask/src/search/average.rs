@@ -6,7 +6,7 @@
 
 use super::floors::Floors;
 use super::memo::Known;
-use super::{Effort, Found, Halt, Key, Queue, Shared, Stack, leeway_after, most_ends};
+use super::{Effort, Found, Halt, Key, Queue, Shared, Stack, leeway_after, most_ends, most_labels};
 use crate::compile::Compiled;
 use crate::matrix::bits::members;
 use crate::matrix::{Room, Rows, Tally};
@@ -89,7 +89,7 @@ impl<'a> Average<'a> {
         let few = self.compiled.even.is_some() && task.rows.has_at_most(FEW_ROWS);
         let measured = if few || Key::needs_tally(matrix) { Some(self.measure(frame, task)?) } else { None };
         if let Some(floor) = measured
-            && (few || self.settles(floor, limit) && limit != GLANCE)
+            && (few || (self.settles(floor, limit) && limit != GLANCE))
         {
             return self.branch(frame, task, floor, limit);
         }
@@ -102,7 +102,7 @@ impl<'a> Average<'a> {
         frame.key.seal();
         self.effort.spend(Key::WORK)?;
         let Known { lower, upper, split } = memo.get(&frame.key).unwrap_or(Known::NOTHING);
-        if lower > 0.0 && lower >= limit || upper < limit {
+        if (lower > 0.0 && lower >= limit) || upper < limit {
             return Ok(Found { value: lower, split: (upper < limit).then_some(split as usize) });
         }
 
@@ -181,7 +181,7 @@ impl<'a> Average<'a> {
         let (matrix, Frame { tally, floors, queue, queued, .. }) = (self.shared.matrix, frame);
         let most_labels = match task.room == Room::ANY {
             true => u32::MAX,
-            false => most_ends(matrix, tally, matrix.prices.depth(task.room) - 1).saturating_add(tally.loose),
+            false => most_labels(matrix, tally, matrix.prices.depth(task.room)),
         };
         let allowed = |&split: &usize| {
             tally.largest[split] <= most_labels && task.room.affords(matrix.prices.cost[split])
@@ -196,18 +196,13 @@ impl<'a> Average<'a> {
             return Ok(bound);
         }
         queued.resize(tally.largest.len(), 0.0);
+        let work = if self.compiled.even.is_some() { 15 } else { 30 + 8 * u64::from(tally.rows) };
         for split in members(&tally.askable).filter(allowed) {
-            self.effort.spend(if self.compiled.even.is_some() {
-                15
-            } else {
-                30 + 8 * u64::from(tally.rows)
-            })?;
+            self.effort.spend(work)?;
             queued[split] = floors.of_split(self.compiled, task, tally, split);
             if queued[split] < limit {
-                queue.push(
-                    split,
-                    queued[split] as f32 * (1.0 + TIE_BREAK * tally.score[split] / tally.unsplit),
-                );
+                let pairs_left = tally.score[split] / tally.unsplit;
+                queue.push(split, queued[split] as f32 * (1.0 + TIE_BREAK * pairs_left));
             } else {
                 bound = bound.min(queued[split]);
             }

@@ -131,3 +131,9 @@ fn most_ends(matrix: &Matrix, tally: &Tally, depth: u32) -> u32 {
         ends.min(tally.widest.saturating_pow(depth))
     }
 }
+
+/// The most labels that a lead may have, if the rows that were counted are to end within `depth`.
+#[inline(always)]
+fn most_labels(matrix: &Matrix, tally: &Tally, depth: u32) -> u32 {
+    most_ends(matrix, tally, depth - 1).saturating_add(tally.loose)
+}

@@ -8,7 +8,8 @@ use super::cover::{self, Case, Cover, Spine};
 use super::endgame::{self, Endgame};
 use super::memo::Known;
 use super::{
-    EXACT, Effort, Found, Halt, Key, Queue, SHARED_PLIES, Shared, Stack, leeway_after, most_ends, score,
+    EXACT, Effort, Found, Halt, Key, Queue, SHARED_PLIES, Shared, Stack, leeway_after, most_ends,
+    most_labels, score,
 };
 use crate::matrix::bits::{self, has, intersect, members};
 use crate::matrix::{Matrix, Room, Rows, Tally};
@@ -22,9 +23,30 @@ struct Frame {
     alive: Vec<u64>,
     /// The cores met so far, as one.
     core: Vec<u64>,
-    /// The leads of the split in hand: how hard each is, its rows, and its plane.
-    leads: Vec<(f32, u32, usize)>,
+    /// The leads of the split in hand: how hard each is, and its plane.
+    leads: Vec<(f32, usize)>,
     child: Rows,
+}
+
+impl Frame {
+    /// Queues the splits that are within `room` and pass the count.
+    #[inline(always)]
+    fn start(&mut self, matrix: &Matrix, room: Room, depth: u32) {
+        let tally = &self.tally;
+        let most_labels = most_labels(matrix, tally, depth);
+        self.queue.clear();
+        for split in members(&tally.askable) {
+            if tally.largest[split] <= most_labels && room.affords(matrix.prices.cost[split]) {
+                self.queue.push(split, score(matrix, tally, split));
+            }
+        }
+        self.alive.clear();
+        self.alive.extend(tally.live.iter().copied());
+        // It may take every row to show why a split was left out of the queue.
+        let left_out = self.queue.waiting() < tally.live_splits as usize;
+        self.core.clear();
+        self.core.extend(tally.closure.iter().map(|&leads| if left_out { leads } else { u64::MAX }));
+    }
 }
 
 /// The working space of a search, which the next one may take over.
@@ -93,10 +115,8 @@ impl<'a> Worst<'a> {
             return self.fail(&tally.closure);
         }
 
-        if let Some(value) =
-            self.any_plan(tally.rows, room, tally.live_splits).filter(|_| !matrix.is_pinned(rows))
-        {
-            return Ok(Some(Found { value, split: None }));
+        if let Some(found) = self.plain_plan(rows, tally, room) {
+            return Ok(Some(found));
         }
 
         let capped = matrix.prices.depth(Room { questions: u32::MAX, ..room }) > room.questions;
@@ -124,6 +144,23 @@ impl<'a> Worst<'a> {
         Ok(found)
     }
 
+    /// A plan within `room`, if whatever is asked will do, at once or after the most even split.
+    #[inline(always)]
+    fn plain_plan(&self, rows: &Rows, tally: &Tally, room: Room) -> Option<Found> {
+        let (matrix, dearest) = (self.shared.matrix, self.shared.matrix.prices.dearest);
+        if matrix.is_pinned(rows) {
+            return None;
+        }
+        if let Some(value) = self.any_plan(tally.rows, room, tally.live_splits) {
+            return Some(Found { value, split: None });
+        }
+        let below = self
+            .any_plan(tally.least_largest, room.after(dearest), tally.live_splits - 1)
+            .filter(|_| tally.labels == tally.rows)?;
+        let split = members(&tally.askable).find(|&split| tally.largest[split] == tally.least_largest);
+        Some(Found { value: dearest + below, split })
+    }
+
     /// The value of a plan within `room`, if whatever is asked will do: each question rules out a row,
     /// and no split is put twice.
     #[inline(always)]
@@ -141,21 +178,8 @@ impl<'a> Worst<'a> {
         depth: u32,
         leeway: u32,
     ) -> Result<Option<Found>, Halt> {
-        let (matrix, live) = (self.shared.matrix, frame.tally.live_splits);
-        let most_labels = most_ends(matrix, &frame.tally, depth - 1).saturating_add(frame.tally.loose);
-        frame.queue.clear();
-        for split in members(&frame.tally.askable) {
-            if frame.tally.largest[split] <= most_labels && room.affords(matrix.prices.cost[split]) {
-                frame.queue.push(split, score(matrix, &frame.tally, split));
-            }
-        }
-        frame.alive.clear();
-        frame.alive.extend(frame.tally.live.iter().copied());
-        // It may take every row to show why a split was left out of the queue.
-        let left_out = frame.queue.waiting() < live as usize;
-        frame.core.clear();
-        frame.core.extend(frame.tally.closure.iter().map(|&leads| if left_out { leads } else { u64::MAX }));
-
+        let matrix = self.shared.matrix;
+        frame.start(matrix, room, depth);
         let mut cover_at = match leeway {
             EXACT => self.effort.spent.saturating_add(cover::wait(matrix, &frame.tally, depth)),
             _ => u64::MAX,
@@ -166,13 +190,15 @@ impl<'a> Worst<'a> {
             let due = self.effort.spent >= cover_at;
             if (due || self.scratch.cover.has_refuter()) && frame.queue.waiting() > 0 {
                 cover_at = if due { u64::MAX } else { cover_at };
-                let shared = (self.shared.long && self.scratch.stack.ply <= SHARED_PLIES)
-                    .then_some((self.shared, &frame.key));
-                match self.scratch.cover.spine(
-                    Case { matrix, rows, tally: &frame.tally, room, shared },
-                    due,
-                    &mut self.effort,
-                )? {
+                let long = self.shared.long && self.scratch.stack.ply <= SHARED_PLIES;
+                let case = Case {
+                    matrix,
+                    rows,
+                    tally: &frame.tally,
+                    room,
+                    shared: long.then_some((self.shared, &frame.key)),
+                };
+                match self.scratch.cover.spine(case, due, &mut self.effort)? {
                     Spine::Impossible => return self.fail(&frame.tally.closure),
                     Spine::Starts(split) => frame.queue.favour(split),
                     Spine::Unknown => {}
@@ -212,12 +238,12 @@ impl<'a> Worst<'a> {
             if pairs > 0.0 {
                 match self.any_plan(len, room, u32::MAX) {
                     Some(value) => dearest = dearest.max(value),
-                    None => frame.leads.push((pairs, len, plane)),
+                    None => frame.leads.push((pairs, plane)),
                 }
             }
         }
         frame.leads.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
-        for &(_, _, plane) in &frame.leads {
+        for &(_, plane) in &frame.leads {
             frame.child.select(rows, matrix.lead(split, plane));
             let Some(found) = self.fit(&frame.child, room, leeway)? else { return Ok(None) };
             dearest = dearest.max(found.value);

@@ -62,7 +62,7 @@ pub fn yes_no(rng: &mut Rng) -> YesNo {
 pub fn tuning(rng: &mut Rng) -> Tuning {
     Tuning {
         first_round: 1 << rng.u32(6..16),
-        threaded_round: 1 << rng.u32(6..14),
+        threaded_work: 1 << rng.u32(6..14),
         worth_keeping: if rng.bool() { 0 } else { 1000 },
         ..Tuning::USUAL
     }

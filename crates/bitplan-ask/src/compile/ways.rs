@@ -1,0 +1,108 @@
+//! Which splits go into a matrix: all that can be of use, or fewer where they would be too many.
+
+use std::cmp::Reverse;
+
+use bitplan_core::Budget;
+use rustc_hash::FxHashMap;
+
+use super::leads::Leads;
+use super::{BYTES_PER_ROW, Part};
+use crate::Error;
+use crate::rules::{Rules, Split};
+use crate::search::Effort;
+
+/// While a matrix is made, its bits are held this many times over.
+const COPIES: usize = 4;
+
+/// Thinning keeps at least this many splits of a column.
+const FEW: usize = 3;
+
+/// Once no proof is possible, this many times fewer splits do nearly as well.
+const THINNING: usize = 8;
+
+/// The ways to ask each column.
+pub(super) struct Ways {
+    columns: Vec<Vec<Split>>,
+}
+
+impl Ways {
+    pub fn list(rules: &Rules, part: &Part, effort: &mut Effort) -> Result<Self, Error> {
+        let mut columns = Vec::new();
+        for (at, column) in (0..).zip(&rules.table.columns) {
+            columns.push(rules.splits(at, &part.rows));
+            // A measurement's ends have been sorted.
+            effort.spend(if column.question.is_measurement() { 50 * part.rows.len() as u64 } else { 50 })?;
+        }
+        Ok(Self { columns })
+    }
+
+    pub fn splits(&self) -> impl Iterator<Item = Split> {
+        self.columns.iter().flatten().copied()
+    }
+
+    /// If there are over `most` splits, keeps evenly spaced ones of the columns with the most, and all of
+    /// the `first`. Returns whether all were kept.
+    pub fn thin(&mut self, most: usize, first: Option<usize>) -> bool {
+        let total = |each: usize| self.columns.iter().map(|splits| splits.len().min(each)).sum::<usize>();
+        let all = self.columns.iter().map(Vec::len).max().unwrap_or(0);
+        if total(all) <= most || all <= FEW {
+            return true;
+        }
+        let mut each = all;
+        while each > FEW && total(each) > most / THINNING {
+            each = FEW.max(each * 3 / 4);
+        }
+        for (at, splits) in self.columns.iter_mut().enumerate() {
+            if splits.len() > each && first != Some(at) {
+                *splits = (1..=each).map(|step| splits[step * splits.len() / (each + 1)]).collect();
+            }
+        }
+        false
+    }
+
+    /// Deals the rows to the leads of each split. Gives those that rule something out, widest first.
+    pub fn deal(
+        self,
+        rules: &Rules,
+        part: &Part,
+        budget: &Budget,
+        effort: &mut Effort,
+    ) -> Result<Vec<Leads>, Error> {
+        let len = part.rows.len();
+        let lists: usize = self.splits().map(|split| rules.arity(split) + 1).sum();
+        let bytes =
+            (COPIES * lists * (size_of::<Vec<u64>>() + len.div_ceil(8))) as u64 + BYTES_PER_ROW * len as u64;
+        if !budget.affords(bytes) {
+            return Err(Error::OutOfMemory { bytes });
+        }
+        let mut dealt = Vec::new();
+        for splits in self.columns {
+            let mut column = Leads::deal(rules, &splits, &part.rows);
+            column.retain_mut(|leads| leads.settle(len));
+            dealt.append(&mut column);
+            effort.spend((len + len * splits.len() / 16) as u64)?;
+        }
+        dealt.sort_by_cached_key(|leads| Reverse(leads.arity()));
+        Ok(dealt)
+    }
+}
+
+/// Of splits that do the same to every row, keeps the cheapest, and all of the `first` column.
+pub(super) fn drop_repeats(rules: &Rules, splits: &mut Vec<Leads>, first: Option<usize>) {
+    let mut cheapest = FxHashMap::default();
+    let mut keep = vec![true; splits.len()];
+    for (at, split) in splits.iter().enumerate() {
+        if first == Some(split.split.column as usize) {
+            continue;
+        }
+        let mut leads: Vec<_> = split.taken().map(|lead| lead.1).collect();
+        leads.sort_unstable();
+        let kept: &mut usize = cheapest.entry((leads, &split.blockers)).or_insert(at);
+        if rules.cost(split.split) < rules.cost(splits[*kept].split) {
+            keep[std::mem::replace(kept, at)] = false;
+        }
+        keep[at] = *kept == at;
+    }
+    let mut keep = keep.into_iter();
+    splits.retain(|_| keep.next() == Some(true));
+}
