@@ -13,25 +13,37 @@ use crate::graph::{Conflicts, Graph};
 use crate::standing::Finding;
 
 const ARC_WORK: usize = 4;
+
+/// The room of an arc from a supplier, and the height of a site with no way to a taker.
+const BOUNDLESS: i64 = i64::MAX / 2;
 const CUT_OFF: u32 = u32::MAX;
 
 /// The best layout of a bipartite graph, or a layout and a bound if the budget ends early. `None` if
 /// the graph is not bipartite, or there was no time or memory to start.
 pub(crate) fn solve(graph: &Graph, budget: &Budget) -> Option<Finding> {
     let mut effort = Effort::unlimited(budget);
-    let mut network = Network::new(graph, &mut effort)?;
-    let mut layout = None;
-    while network.measure(&mut effort).is_some() {
-        // A supplier that is cut off has no neighbour that is not, so these never conflict.
-        let chosen =
-            |&site: &u32| network.supplies[site as usize] == (network.heights[site as usize] == CUT_OFF);
-        layout = Some(graph.sites().filter(chosen).collect());
-        if network.push(&mut effort) != Some(true) {
+    let (supplies, mut members) = sides(graph, &mut effort)?;
+    let mut network = Network::new(graph, supplies, &mut effort)?;
+    let mut chosen: Vec<_> = network.supplies.iter().map(|supplies| !supplies).collect();
+    for component in members.chunk_by_mut(|a, b| a.component == b.component) {
+        component.sort_unstable_by_key(|member| member.site);
+        let sites = component.iter().map(|member| member.site as usize);
+        while network.measure(sites.clone(), &mut effort).is_some() {
+            // A supplier that is cut off has no neighbour that is not, so these never conflict.
+            sites
+                .clone()
+                .for_each(|site| chosen[site] = network.supplies[site] == (network.heights[site] == CUT_OFF));
+            if network.push(sites.clone(), &mut effort) != Some(true) {
+                break;
+            }
+        }
+        if effort.left() == 0 {
             break;
         }
     }
     let takers = graph.sites().filter(|&site| !network.supplies[site as usize]);
     let flow: i64 = takers.map(|site| graph.weight(site) + network.excess[site as usize].min(0)).sum();
+    let layout = Some(graph.sites().filter(|&site| chosen[site as usize]).collect());
     Some(Finding { layout, bound: Some(graph.weights.iter().sum::<i64>() - flow), ceilings: None })
 }
 
@@ -75,11 +87,11 @@ struct Network {
     /// What waits at a site. A taker's starts at minus its weight.
     excess: Vec<i64>,
     heights: Vec<u32>,
+    queue: VecDeque<usize>,
 }
 
 impl Network {
-    fn new(graph: &Graph, effort: &mut Effort) -> Option<Self> {
-        let supplies = sides(graph, effort)?;
+    fn new(graph: &Graph, supplies: Vec<bool>, effort: &mut Effort) -> Option<Self> {
         let mut starts = vec![0];
         graph.sites().for_each(|site| starts.push(starts[site as usize] + graph.degree(site)));
         let count = starts[graph.len()];
@@ -89,7 +101,7 @@ impl Network {
         let (mut arcs, mut filled) = (Vec::with_capacity(count), starts.clone());
         for site in graph.sites() {
             // Lists ascend, so the arcs back to this site are the next ones of each neighbour.
-            let room = if supplies[site as usize] { i64::MAX / 2 } else { 0 };
+            let room = if supplies[site as usize] { BOUNDLESS } else { 0 };
             for to in graph.neighbours(site) {
                 arcs.push(Arc { to, back: filled[to as usize] as u32, room });
                 filled[to as usize] += 1;
@@ -101,20 +113,29 @@ impl Network {
             .iter()
             .zip(&supplies)
             .map(|(&weight, &supplies)| if supplies { weight } else { -weight });
-        Some(Self { excess: excess.collect(), supplies, starts, arcs, heights: vec![0; graph.len()] })
+        Some(Self {
+            excess: excess.collect(),
+            supplies,
+            starts,
+            arcs,
+            heights: vec![0; graph.len()],
+            queue: VecDeque::new(),
+        })
     }
 
-    /// Sets every height to the true distance.
-    fn measure(&mut self, effort: &mut Effort) -> Option<()> {
-        self.heights.fill(CUT_OFF);
-        let mut queue: VecDeque<_> = (0..self.excess.len()).filter(|&site| self.excess[site] < 0).collect();
-        queue.iter().for_each(|&site| self.heights[site] = 0);
+    /// Sets the heights of a component's sites to the true distances.
+    fn measure(&mut self, sites: impl Iterator<Item = usize>, effort: &mut Effort) -> Option<()> {
+        let queue = &mut self.queue;
+        queue.clear();
+        for site in sites {
+            self.heights[site] = if self.excess[site] < 0 { 0 } else { CUT_OFF };
+            queue.extend((self.excess[site] < 0).then_some(site));
+        }
         while let Some(site) = queue.pop_front() {
             let arcs = &self.arcs[self.starts[site]..self.starts[site + 1]];
             for arc in arcs {
                 // The way back is open from any supplier, and from a taker that this arc feeds.
-                if self.heights[arc.to as usize] == CUT_OFF
-                    && (!self.supplies[site] || arc.room < i64::MAX / 2)
+                if self.heights[arc.to as usize] == CUT_OFF && (!self.supplies[site] || arc.room < BOUNDLESS)
                 {
                     self.heights[arc.to as usize] = self.heights[site] + 1;
                     queue.push_back(arc.to as usize);
@@ -127,12 +148,11 @@ impl Network {
 
     /// Pushes excess downhill until the heights are worth measuring again. Returns whether there
     /// was any to push.
-    fn push(&mut self, effort: &mut Effort) -> Option<bool> {
-        let sites = self.excess.len();
-        let mut queue: VecDeque<_> =
-            (0..sites).filter(|&site| self.excess[site] > 0 && self.heights[site] != CUT_OFF).collect();
+    fn push(&mut self, sites: impl ExactSizeIterator<Item = usize>, effort: &mut Effort) -> Option<bool> {
+        let (queue, count) = (&mut self.queue, sites.len());
+        queue.extend(sites.filter(|&site| self.excess[site] > 0 && self.heights[site] != CUT_OFF));
         let any = !queue.is_empty();
-        for _ in 0..sites {
+        for _ in 0..count {
             let Some(site) = queue.pop_front() else { break };
             let mut lowest = CUT_OFF;
             for at in self.starts[site]..self.starts[site + 1] {
@@ -164,24 +184,31 @@ impl Network {
     }
 }
 
-/// Two sides with no conflict within either, if there are such.
-fn sides(graph: &Graph, effort: &mut Effort) -> Option<Vec<bool>> {
-    let (mut sides, mut queue) = (vec![None; graph.len()], VecDeque::new());
-    for first in graph.sites() {
-        if sides[first as usize].is_none() {
-            sides[first as usize] = Some(true);
-            queue.push_back((first, true));
+struct Member {
+    site: u32,
+    component: u32,
+}
+
+/// Two sides with no conflict within either, if there are such, and all sites by component.
+fn sides(graph: &Graph, effort: &mut Effort) -> Option<(Vec<bool>, Vec<Member>)> {
+    let (mut sides, mut members, mut visited) = (vec![None; graph.len()], vec![], 0);
+    for component in graph.sites() {
+        if sides[component as usize].is_none() {
+            sides[component as usize] = Some(true);
+            members.push(Member { site: component, component });
         }
-        while let Some((site, side)) = queue.pop_front() {
+        while let Some(&Member { site, .. }) = members.get(visited) {
+            let side = sides[site as usize]?;
             for other in graph.neighbours(site) {
                 match sides[other as usize].replace(!side) {
-                    None => queue.push_back((other, !side)),
+                    None => members.push(Member { site: other, component }),
                     Some(known) if known == side => return None,
                     Some(_) => {}
                 }
             }
+            visited += 1;
             effort.spend(ARC_WORK * graph.degree(site))?;
         }
     }
-    sides.into_iter().collect()
+    Some((sides.into_iter().collect::<Option<_>>()?, members))
 }

@@ -35,7 +35,7 @@ struct Shares {
 }
 
 const FOR_PROOF: Shares = Shares { strips: 10, cover: 1, annealing: 1 };
-const FOR_VALUE: Shares = Shares { strips: 3, cover: 5, annealing: 12 };
+const FOR_VALUE: Shares = Shares { strips: 3, cover: 5, annealing: 16 };
 
 pub(crate) struct Part {
     graph: Graph,

@@ -12,6 +12,12 @@ use crate::runs::{self, Intersection, Run};
 /// The work of comparing one run with another site's.
 const COMPARE_WORK: usize = 6;
 
+/// Where sites are dear to examine and few go, reducing is given up after so much work in vain. A
+/// cheap examination is not counted, and a removal makes up for many.
+const PATIENCE: usize = 50_000_000;
+const CHEAP: usize = 600;
+const WORTH_OF_A_REMOVAL: usize = 20;
+
 /// What the reductions settled. Any layout of the sites that they left grows by exactly `gain`.
 #[derive(Default)]
 pub(crate) struct Settled {
@@ -48,20 +54,28 @@ impl Settled {
     }
 }
 
-/// Reduces until nothing changes or the effort ends. Returns the sites that are left, whose weights
+/// Reduces until little changes or the effort ends. Returns the sites that are left, whose weights
 /// in `graph` may have fallen.
 pub(crate) fn reduce(graph: &mut Graph, effort: &mut Effort) -> (FixedBitSet, Settled) {
     let (left, stale) = (graph.all(), graph.all());
     let everything = Run { start: 0, end: graph.len() as u32 };
-    let mut reducer =
-        Reducer { graph, left, stale, settled: Settled::default(), common: Intersection::default() };
-    let mut rest = everything;
+    let mut reducer = Reducer {
+        graph,
+        left,
+        stale,
+        removed: 0,
+        settled: Settled::default(),
+        common: Intersection::default(),
+    };
+    let (mut rest, mut patience) = (everything, PATIENCE);
     while let Some(site) = rest.first_among(&reducer.stale).or_else(|| everything.first_among(&reducer.stale))
     {
         rest.start = site + 1;
         reducer.stale.remove(site as usize);
-        let work = if reducer.left[site as usize] { reducer.examine(site) } else { 1 };
-        if effort.spend(COMPARE_WORK * work).is_none() {
+        let work = if reducer.left[site as usize] { COMPARE_WORK * reducer.examine(site) } else { 1 };
+        patience += CHEAP + std::mem::take(&mut reducer.removed) * WORTH_OF_A_REMOVAL * work;
+        patience = patience.saturating_sub(work);
+        if effort.spend(work).is_none() || patience == 0 {
             break;
         }
     }
@@ -73,6 +87,8 @@ struct Reducer<'a> {
     left: FixedBitSet,
     /// The sites around which something has changed since they were examined.
     stale: FixedBitSet,
+    /// How many sites the last examination removed.
+    removed: usize,
     settled: Settled,
     common: Intersection,
 }
@@ -143,6 +159,7 @@ impl Reducer<'_> {
 
     fn remove(&mut self, site: u32) {
         self.left.remove(site as usize);
+        self.removed += 1;
         self.touch(site);
     }
 

@@ -48,7 +48,7 @@ impl<'a> Solver<'a> {
         Self { value: map.value(&layout), map, budget, layout, bound, pace, method: None }
     }
 
-    /// Does one round, of twice the work of the last. Layouts worth at most `floor` are of no interest.
+    /// Does one round, of at least twice the last's work. Layouts worth at most `floor` are of no interest.
     pub fn advance(&mut self, floor: i64) {
         let Self { map, budget, .. } = self;
         self.method = self.method.take().or_else(|| {
@@ -68,6 +68,8 @@ impl<'a> Solver<'a> {
             Some(Method::Tiled(rng)) => {
                 let bound = tiles::round(map, &mut self.layout, self.pace, rng, budget);
                 self.bound = self.bound.min(bound.unwrap_or(i64::MAX));
+                // Tiles are set up anew in each round, so there had better be few rounds.
+                self.pace = self.pace.saturating_mul(2);
             }
             None => {}
         }

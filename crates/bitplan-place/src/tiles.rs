@@ -5,6 +5,8 @@
 //! units that clear those around it are then combined with its old ones, so the layout stays valid
 //! and never gets worse. The next round has its borders elsewhere.
 
+use std::time::Duration;
+
 use bitplan_core::Budget;
 use fastrand::Rng;
 use fixedbitset::FixedBitSet;
@@ -25,7 +27,11 @@ const LEAST_UNITS: usize = 30;
 /// Each thread gets so many tiles before their units are fitted in.
 const TILES_IN_A_BATCH: usize = 8;
 
-/// Improves `layout` with `pace` work for each site. Returns a bound if every tile gave one.
+/// The time for a rough bound on the tiles that gave none. It is granted even after a stop, or those
+/// that did give one would count for nothing.
+const GRACE: Duration = Duration::from_millis(300);
+
+/// Improves `layout` with `pace` work for each site. Returns a bound, if there was time for one.
 pub(crate) fn round(
     map: &Map,
     layout: &mut Vec<u32>,
@@ -43,21 +49,26 @@ pub(crate) fn round(
     let size = (TILE_BYTES / bytes * map.open.len() as u64 / sites.max(1)).min(room / bytes * 2 / 3);
     let tiles = map.ground.tiles((size as usize).max(LEAST_UNITS * reach), rng.f64());
 
-    let mut bound = Some(0);
+    let (mut bound, mut unbounded) = (0, Map { open: map.open.clone(), ..*map });
     for batch in tiles.chunks(TILES_IN_A_BATCH * budget.threads()) {
         let jobs = batch.iter().map(|tile| (tile, rng.fork())).collect();
         let found =
             budget.map(jobs, |(tile, mut rng)| search_tile(map, tile, &taken, pace, &mut rng, tile_budget));
         for (tile, found) in batch.iter().zip(found) {
-            bound = bound.zip(found.as_ref().and_then(|found| found.1)).map(|(sum, bound)| sum + bound);
-            if let Some((units, _)) = found {
-                fit_in(map, tile, units, &mut taken, budget);
+            let Some((units, tile_bound)) = found else { continue };
+            fit_in(map, tile, units, &mut taken, budget);
+            if let Some(tile_bound) = tile_bound {
+                bound += tile_bound;
+                tile.iter().for_each(|run| unbounded.open.remove_range(run.indices()));
             }
         }
     }
     layout.clear();
     layout.extend(taken.ones().map(|unit| unit as u32));
-    bound
+    if !unbounded.open.is_clear() {
+        bound += unbounded.rough_bound(&Budget::default().with_time(GRACE))?;
+    }
+    Some(bound)
 }
 
 /// A layout of a tile by itself, and a bound unless its sites had to be sampled to fit.
@@ -79,8 +90,7 @@ fn search_tile(
         runs::among(tile, &map.open).filter(|&site| fits || taken[site as usize] || rng.f64() < share);
     let hint: Vec<_> = runs::among(tile, taken).collect();
     let mut search = Search::new(map.graph(sites.collect(), budget)?, &hint, budget)?;
-    // Setting up has to be done again in each round, so the work keeps in step with it.
-    search.advance(pace.saturating_mul(bytes / 200 + 1), 0, map.ground, budget);
+    search.advance(pace, 0, map.ground, budget);
     Some((search.layout(), fits.then(|| search.bound())))
 }
 

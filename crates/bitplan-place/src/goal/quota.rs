@@ -9,7 +9,6 @@ use bitplan_core::{Budget, Status};
 use fixedbitset::FixedBitSet;
 
 use super::Best;
-use crate::graph::Graph;
 use crate::map::Map;
 use crate::solver::{Solver, USUAL_PACE};
 use crate::sweep::{Quota, solve_within};
@@ -102,11 +101,8 @@ impl Market<'_> {
     fn try_price(&mut self, price: i64, pace: u64, total: i64) {
         let (map, budget) = (self.map, self.budget);
         let weight = |site| (map.weight)(site) * FINE - price;
-        let mut solver = Solver::new(
-            Map { ground: map.ground, open: self.above(price), weight: &weight },
-            total * FINE,
-            budget,
-        );
+        let priced = Map { ground: map.ground, open: self.above(price), weight: &weight };
+        let mut solver = Solver::new(priced, total * FINE, budget);
         while solver.value < solver.bound && solver.pace <= pace && !budget.exhausted() {
             solver.advance(0);
         }
@@ -168,16 +164,9 @@ impl Market<'_> {
         let quota = Quota { units: self.units.try_into().ok()?, price };
         // A unit worth less than the price takes the difference off the bound.
         let floor = (self.best.value + 1) * FINE - 1;
-        let hopeful = Map { open: self.above(price - (bound - floor)), ..*map };
-        if !hopeful.fits(budget) {
-            return None;
-        }
-        let graph = Graph::new(
-            map.ground,
-            hopeful.sites().collect(),
-            |site| (map.weight)(site) * FINE - price,
-            budget,
-        )?;
+        let weight = |site| (map.weight)(site) * FINE - price;
+        let hopeful = Map { ground: map.ground, open: self.above(price - (bound - floor)), weight: &weight };
+        let graph = hopeful.fits(budget).then(|| hopeful.graph(hopeful.sites().collect(), budget))??;
         let finding = solve_within(quota, &graph, map.ground, floor, pace, budget)?;
         self.best.bound = self.best.bound.min(finding.bound? / FINE);
         self.record(graph.to_ground(&finding.layout?));

@@ -1,17 +1,13 @@
 //! Some sites of a grid as a dense rectangle, cut into strips for the kernel.
 
-use std::ops::Range;
-
 use bitplan_core::Budget;
 use fastrand::Rng;
 
 use super::kernel;
-use super::table::{LANES, MOST_PATTERNS, Table};
+use super::table::{LANES, MOST_PATTERNS};
+use super::view::View;
 use crate::effort::{Effort, share_out};
 use crate::ground::Ground;
-
-/// The most rows that a rule may reach along a strip.
-const REACH: i32 = 2;
 
 /// A rule with more offsets, or sites that fill less of their rectangle, are left to other methods.
 const MOST_OFFSETS: i64 = 200;
@@ -35,16 +31,6 @@ pub(crate) struct Board {
     scale: [i64; 2],
     /// The ways in which strips can lie, the one with the longer strips first.
     pub(super) views: Vec<View>,
-}
-
-/// The board, turned so that strips run along its rows.
-pub(super) struct View {
-    pub(super) rows: usize,
-    pub(super) cols: usize,
-    strides: [usize; 2],
-    pub(super) offsets: Vec<[i32; 2]>,
-    /// The most columns that a conflict spans.
-    pub(super) reach: usize,
 }
 
 impl Board {
@@ -87,7 +73,7 @@ impl Board {
     /// A best layout, if the board is one strip that takes at most `work`, and its weights are exact.
     pub fn solve(&self, work: u64, budget: &Budget) -> Option<Vec<u32>> {
         let view = &self.views[0];
-        let blocks = (1..=MOST_BLOCKS).find(|&blocks| Table::widest(&view.offsets, blocks) >= view.cols)?;
+        let blocks = (1..=MOST_BLOCKS).find(|&blocks| view.widest(blocks) >= view.cols)?;
         let effort = Effort::unlimited(budget);
         if self.scale[1] != 1
             || (view.rows * kernel::row_work(blocks)) as u64 > work
@@ -95,13 +81,8 @@ impl Board {
         {
             return None;
         }
-        let rows = kernel::best_rows(
-            &view.offsets,
-            view.cols,
-            &view.cut(&self.worth, 0..view.cols, view.cols),
-            budget,
-        )?
-        .rows;
+        let worth = view.cut(&self.worth, 0..view.cols, view.cols);
+        let rows = kernel::best_rows(&view.offsets, view.cols, &worth, budget)?.rows;
         let mut taken = vec![false; self.worth.len()];
         view.paste(&mut taken, 0..view.cols, &rows);
         Some(self.layout(&taken))
@@ -114,7 +95,7 @@ impl Board {
         let mut taken = vec![false; self.worth.len()];
         layout.iter().for_each(|&unit| taken[self.cells[unit as usize] as usize] = true);
         for view in self.views.iter().cycle().take(passes as usize).take_while(|_| !budget.exhausted()) {
-            let width = Table::widest(&view.offsets, blocks);
+            let width = view.widest(blocks);
             let period = width + view.reach;
             let shift = rng.usize(..period);
             let strips = (0..view.cols + shift).step_by(period).map(|start| {
@@ -141,72 +122,19 @@ impl Board {
     pub(super) fn plan(&self, work: u64, budget: &Budget) -> Option<(usize, u64)> {
         let view = &self.views[0];
         let passes = |blocks| {
-            let strips = view.cols.div_ceil(Table::widest(&view.offsets, blocks));
+            let strips = view.cols.div_ceil(view.widest(blocks));
             work / (strips * view.rows * kernel::row_work(blocks) * kernel::sweeps(blocks, view.rows)) as u64
         };
         let fits = |&blocks: &usize| Effort::unlimited(budget).affords(kernel::memory(blocks, view.rows));
         let blocks = (1..=MOST_BLOCKS)
             .take_while(|&blocks| blocks == 1 || passes(blocks) >= WANTED_PASSES)
             .filter(fits)
-            .min_by_key(|&blocks| std::cmp::Reverse(Table::widest(&view.offsets, blocks)))?;
+            .min_by_key(|&blocks| std::cmp::Reverse(view.widest(blocks)))?;
         Some((blocks, passes(blocks).max(2)))
     }
 
     pub(super) fn layout(&self, taken: &[bool]) -> Vec<u32> {
         (0..self.cells.len() as u32).filter(|&site| taken[self.cells[site as usize] as usize]).collect()
-    }
-}
-
-impl View {
-    fn new([rows, cols]: [usize; 2], strides: [usize; 2], offsets: Vec<[i32; 2]>) -> Option<Self> {
-        let reach = offsets.iter().map(|offset| offset[1]).max().unwrap_or(0) as usize;
-        offsets.iter().all(|offset| offset[0] <= REACH).then_some(Self {
-            rows,
-            cols,
-            strides,
-            offsets,
-            reach,
-        })
-    }
-
-    fn cell(&self, row: usize, col: usize) -> usize {
-        row * self.strides[0] + col * self.strides[1]
-    }
-
-    /// The worth of these columns, row by row, padded to `width`.
-    pub(super) fn cut(&self, worth: &[i16], cols: Range<usize>, width: usize) -> Vec<i16> {
-        let mut strip = vec![0; self.rows * width];
-        for (row, cells) in strip.chunks_mut(width).enumerate() {
-            cells.iter_mut().zip(cols.clone()).for_each(|(cell, col)| *cell = worth[self.cell(row, col)]);
-        }
-        strip
-    }
-
-    /// Makes worthless the cells of a strip that a unit beside it rules out.
-    pub(super) fn block(&self, strip: &mut [i16], width: usize, cols: &Range<usize>, taken: &[bool]) {
-        let beside = (cols.start.saturating_sub(self.reach)..cols.start)
-            .chain(cols.end..self.cols.min(cols.end + self.reach));
-        for col in beside {
-            for &[along, across] in &self.offsets {
-                let Some(inside) = col.checked_add_signed(across as isize).filter(|col| cols.contains(col))
-                else {
-                    continue;
-                };
-                for row in (-along).max(0) as usize..self.rows - along.max(0) as usize {
-                    let cell =
-                        &mut strip[row.wrapping_add_signed(along as isize) * width + inside - cols.start];
-                    *cell *= i16::from(!taken[self.cell(row, col)]);
-                }
-            }
-        }
-    }
-
-    pub(super) fn paste(&self, taken: &mut [bool], cols: Range<usize>, rows: &[u32]) {
-        for (row, units) in rows.iter().enumerate() {
-            cols.clone()
-                .enumerate()
-                .for_each(|(bit, col)| taken[self.cell(row, col)] = units >> bit & 1 == 1);
-        }
     }
 }
 

@@ -9,5 +9,6 @@ mod board;
 mod kernel;
 mod seams;
 mod table;
+mod view;
 
 pub(crate) use board::Board;

@@ -8,9 +8,9 @@
 use bitplan_core::Budget;
 use fastrand::Rng;
 
-use super::board::{Board, View, jitter};
+use super::board::{Board, jitter};
 use super::kernel::best_rows;
-use super::table::Table;
+use super::view::View;
 use crate::effort::{both, share_out};
 use crate::standing::Finding;
 
@@ -54,7 +54,7 @@ impl Board {
     ) -> Option<()> {
         let (blocks, passes) = self.plan(work / (DECODE_EVERY + 2) * DECODE_EVERY, budget)?;
         let view = &self.views[0];
-        let width = Table::widest(&view.offsets, blocks);
+        let width = view.widest(blocks);
         let step = width.checked_sub(view.reach).filter(|&step| step >= view.reach)?;
         let starts = (0..view.cols.saturating_sub(view.reach).max(1)).step_by(step);
         let strips =

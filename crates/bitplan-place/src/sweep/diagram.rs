@@ -60,19 +60,18 @@ impl Diagrams {
     pub fn add(&mut self, graph: &Graph, strip: &[u32], effort: &mut Effort) -> Option<Vec<Layer>> {
         // A site has a bit from the visit of its first neighbour until its own.
         strip.iter().for_each(|&site| self.bits[site as usize] = NOT_MET);
-        let (mut steps, mut unused, mut width) = (Vec::with_capacity(strip.len()), vec![], 0);
+        let (mut steps, mut unused, mut width) = (vec![], vec![], 0);
         for &site in strip {
-            let mut ruled_out = vec![];
             for other in [site].into_iter().chain(graph.neighbours(site)) {
                 let bit = &mut self.bits[other as usize];
                 if *bit == NOT_MET {
                     *bit = unused.pop().unwrap_or(width);
                     width = Some(width.max(*bit + 1)).filter(|&width| width <= MOST_BITS)?;
                 }
-                ruled_out.extend(Some(*bit).filter(|&bit| bit != NOT_AHEAD));
+                steps.extend(Some(*bit).filter(|&bit| bit != NOT_AHEAD));
             }
             unused.push(std::mem::replace(&mut self.bits[site as usize], NOT_AHEAD));
-            steps.push(ruled_out);
+            steps.push(NOT_AHEAD);
             effort.spend(2 * graph.degree(site))?;
         }
         match width.div_ceil(64) {
@@ -83,16 +82,17 @@ impl Diagrams {
         }
     }
 
-    /// Each step is the bit of its site, and then those of the sites ahead that it rules out.
-    fn link<const WORDS: usize>(&mut self, steps: &[Vec<u16>], effort: &mut Effort) -> Option<Vec<Layer>> {
+    /// Each step is the bit of its site, and then those of the sites ahead that it rules out, and ends
+    /// with [`NOT_AHEAD`].
+    fn link<const WORDS: usize>(&mut self, steps: &[u16], effort: &mut Effort) -> Option<Vec<Layer>> {
         let mask = |bits: &[u16]| {
             let mut words = [0u64; WORDS];
             bits.iter().for_each(|&bit| words[usize::from(bit / 64)] |= 1 << (bit % 64));
             State(words)
         };
         let (mut states, mut next) = (vec![mask(&[])], vec![]);
-        let (mut places, mut layers) = (FxHashMap::default(), Vec::with_capacity(steps.len()));
-        for step in steps {
+        let (mut places, mut layers) = (FxHashMap::default(), vec![]);
+        for step in steps.split(|&bit| bit == NOT_AHEAD).filter(|step| !step.is_empty()) {
             let (State(own), State(ahead)) = (mask(&step[..1]), mask(&step[1..]));
             let (first, first_take) = (self.skips.len(), self.takes.len());
             let mut place = |words| {

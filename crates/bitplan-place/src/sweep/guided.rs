@@ -5,8 +5,6 @@
 //! it can never make up. So a state that has lost more than the gap is dropped with no harm, and any
 //! other that is dropped for lack of room still bounds what it could have become.
 
-use std::collections::hash_map::Entry;
-
 use bitplan_core::Budget;
 use rustc_hash::FxHashMap;
 
@@ -19,7 +17,10 @@ use crate::standing::Finding;
 const STATE_WORK: usize = 30;
 
 /// The states of a step may take this many times their even share of the work that is left.
-const BURST: u64 = 3;
+const BURST: usize = 3;
+
+/// A kept path takes the memory of about so many: its two continuations, their table, and spare room.
+const PATH_COPIES: usize = 8;
 
 /// A state has 16 bits for each strip, and for the count of units.
 const FIELDS_IN_A_WORD: usize = 4;
@@ -40,6 +41,19 @@ struct Path<const WORDS: usize> {
     origin: u32,
 }
 
+/// The paths after some turns of the sweep, at most one for each state.
+struct Beam<const WORDS: usize> {
+    paths: Vec<Path<WORDS>>,
+    places: FxHashMap<State<WORDS>, usize>,
+    /// A path that loses more than this is of no interest.
+    allowed: i64,
+    /// The least loss of any path that was dropped.
+    least_dropped: i64,
+    /// The origins of the paths of all turns, and where those of each turn start.
+    origins: Vec<u32>,
+    starts: Vec<usize>,
+}
+
 impl Outlook<'_> {
     /// Looks for the best layout that is worth more than `floor`, with about so much work.
     pub fn sweep(&self, floor: i64, quota: Option<Quota>, work: u64, budget: &Budget) -> Option<Finding> {
@@ -55,92 +69,49 @@ impl Outlook<'_> {
         &self,
         floor: i64,
         quota: Option<Quota>,
-        mut work: u64,
+        work: u64,
         budget: &Budget,
     ) -> Option<Finding> {
-        let (stops, fine, counter) = (&self.strips.stops, self.strips.fine, self.strips.lanes);
-        let worth_of = |units: u16| quota.map_or(0, |quota| quota.price * fine * i64::from(units));
-        let top = self.total + worth_of(quota.map_or(0, |quota| quota.units));
-        let mut effort = Effort::unlimited(budget);
-        let (mut paths, mut next) = (vec![Path { state: State([0; WORDS]), loss: 0, origin: 0 }], vec![]);
-        let (mut places, mut takes, mut origins, mut starts) = (FxHashMap::default(), vec![], vec![], vec![]);
-        let allowed = top - (floor + 1) * fine;
-        let mut least_dropped = allowed + 1;
+        let (stops, fine) = (&self.strips.stops, self.strips.fine);
+        let refund = |units: u16| quota.map_or(0, |quota| quota.price * fine * i64::from(units));
+        let top = self.total + refund(quota.map_or(0, |quota| quota.units));
+        let mut beam = Beam::<WORDS>::new(top - (floor + 1) * fine);
+        let (mut paths, mut takes) = (vec![], vec![]);
+        let (mut effort, mut affordable) = (Effort::unlimited(budget), work as usize / (STATE_WORK + WORDS));
         for (turn, stop) in stops.iter().enumerate() {
+            beam.next_turn(&mut paths);
             self.table_takes(stop, &mut takes);
             for (at, path) in paths.iter().enumerate() {
-                let [skipped, mut taken] = self.follow(stop, &takes, path, 2 * at as u32);
-                if let (Some(quota), Some(path)) = (quota, &mut taken) {
-                    let units = path.state.get(counter);
-                    path.state.set(counter, units.saturating_add(1));
-                    taken = taken.filter(|_| units < quota.units);
-                }
-                for path in [skipped, taken].into_iter().flatten().filter(|path| path.loss <= allowed) {
-                    match places.entry(path.state) {
-                        Entry::Vacant(place) => _ = (place.insert(next.len()), next.push(path)),
-                        Entry::Occupied(place) if path.loss < next[*place.get()].loss => {
-                            next[*place.get()] = path
-                        }
-                        Entry::Occupied(_) => {}
-                    }
+                let (skipped, taken) = self.follow(stop, &takes, path, 2 * at as u32);
+                beam.offer(skipped);
+                if let Some(taken) = taken.and_then(|taken| self.count(taken, quota)) {
+                    beam.offer(taken);
                 }
             }
-            let step_work = STATE_WORK + WORDS;
-            effort.spend(step_work * paths.len() + takes.len() / 8)?;
-            work = work.saturating_sub((step_work * paths.len()) as u64);
+            effort.spend((STATE_WORK + WORDS) * paths.len() + takes.len() / 8)?;
+            affordable = affordable.saturating_sub(paths.len());
             let turns_left = stops.len() - turn;
-            let mut room = (BURST * work / (step_work * (turns_left + BURST as usize)) as u64)
-                .clamp(1, next.len().max(1) as u64) as usize;
-            while room > 1
-                && !effort.affords(
-                    8 * (origins.len() + room * turns_left / BURST as usize)
-                        + 8 * room * size_of::<Path<WORDS>>(),
-                )
-            {
-                room /= 2;
-            }
-            if room < next.len() {
-                least_dropped =
-                    least_dropped.min(next.select_nth_unstable_by_key(room, |path| path.loss).1.loss);
-                next.truncate(room);
-            }
-            starts.push(origins.len());
-            origins.extend(next.iter().map(|path| path.origin));
-            std::mem::swap(&mut paths, &mut next);
-            next.clear();
-            places.clear();
+            beam.cut_down(BURST * affordable / (turns_left + BURST), turns_left, &effort);
         }
 
-        let value = |path: &Path<WORDS>| {
-            self.total - path.loss + quota.map_or(0, |_| worth_of(path.state.get(counter)))
-        };
-        let best = (0..paths.len()).max_by_key(|&at| value(&paths[at]));
-        let bound = best.map_or(0, |at| value(&paths[at])).max(top - least_dropped) / fine;
-        let layout = best.map(|mut at| {
-            let mut layout = vec![];
-            for (stop, start) in stops.iter().zip(starts).rev() {
-                let origin = origins[start + at];
-                layout.extend((origin % 2 == 1).then_some(stop.site));
-                at = origin as usize / 2;
-            }
-            layout.sort();
-            layout
-        });
-        Some(Finding { layout, bound: Some(bound), ceilings: None })
+        let units = |path: &Path<WORDS>| quota.map_or(0, |_| path.state.get(self.strips.lanes));
+        let values = beam.paths.iter().map(|path| self.total - path.loss + refund(units(path)));
+        let best = values.zip(0..).max();
+        let bound = best.map_or(0, |best| best.0).max(top - beam.least_dropped) / fine;
+        Some(Finding {
+            layout: best.map(|best| beam.trace(best.1, stops)),
+            bound: Some(bound),
+            ceilings: None,
+        })
     }
 
     /// Where taking the site leads from each state of each of its strips, one strip after the other.
     fn table_takes(&self, stop: &Stop, table: &mut Vec<u16>) {
         table.clear();
         for visit in &self.strips.visits[stop.visits.clone()] {
-            let first = table.len();
+            let (first, (_, takes)) = (table.len(), self.strips.diagrams.links(&visit.layer));
             table.resize(first + visit.layer.states.len(), BLOCKED);
-            self.strips
-                .diagrams
-                .links(&visit.layer)
-                .1
-                .iter()
-                .for_each(|&[from, to]| table[first + usize::from(from)] = to);
+            takes.iter().for_each(|&[from, to]| table[first + usize::from(from)] = to);
         }
     }
 
@@ -152,9 +123,9 @@ impl Outlook<'_> {
         mut takes: &[u16],
         path: &Path<WORDS>,
         origin: u32,
-    ) -> [Option<Path<WORDS>>; 2] {
-        let (mut skipped, mut taken, mut free) =
-            (Path { origin, ..*path }, Path { origin: origin + 1, ..*path }, true);
+    ) -> (Path<WORDS>, Option<Path<WORDS>>) {
+        let (mut skipped, mut taken) = (Path { origin, ..*path }, Path { origin: origin + 1, ..*path });
+        let mut is_free = true;
         for visit in &self.strips.visits[stop.visits.clone()] {
             let from = usize::from(path.state.get(visit.lane));
             let (here, next) = (visit.layer.states.start + from, visit.layer.next.start);
@@ -163,13 +134,86 @@ impl Outlook<'_> {
                 path.loss += self.gains[here] - stake - self.gains[next + usize::from(to)];
             };
             step(&mut skipped, self.strips.diagrams.skips[here], 0);
-            free &= takes[from] != BLOCKED;
-            if free {
+            is_free &= takes[from] != BLOCKED;
+            if is_free {
                 step(&mut taken, takes[from], visit.stake);
             }
             takes = &takes[visit.layer.states.len()..];
         }
-        [Some(skipped), free.then_some(taken)]
+        (skipped, is_free.then_some(taken))
+    }
+
+    /// The path with one more unit counted, unless that breaks the quota.
+    fn count<const WORDS: usize>(&self, mut path: Path<WORDS>, quota: Option<Quota>) -> Option<Path<WORDS>> {
+        if let Some(quota) = quota {
+            let units = Some(path.state.get(self.strips.lanes)).filter(|&units| units < quota.units)?;
+            path.state.set(self.strips.lanes, units + 1);
+        }
+        Some(path)
+    }
+}
+
+impl<const WORDS: usize> Beam<WORDS> {
+    fn new(allowed: i64) -> Self {
+        let paths = vec![Path { state: State([0; WORDS]), loss: 0, origin: 0 }];
+        Self {
+            paths,
+            places: FxHashMap::default(),
+            allowed,
+            least_dropped: allowed + 1,
+            origins: vec![],
+            starts: vec![],
+        }
+    }
+
+    /// Moves the paths to `previous`, to be continued.
+    fn next_turn(&mut self, previous: &mut Vec<Path<WORDS>>) {
+        std::mem::swap(&mut self.paths, previous);
+        self.paths.clear();
+        self.places.clear();
+    }
+
+    #[inline]
+    fn offer(&mut self, path: Path<WORDS>) {
+        if path.loss <= self.allowed {
+            let place = *self.places.entry(path.state).or_insert(self.paths.len());
+            match self.paths.get_mut(place) {
+                Some(rival) if path.loss < rival.loss => *rival = path,
+                Some(_) => {}
+                None => self.paths.push(path),
+            }
+        }
+    }
+
+    /// Ends a turn with the best `room` paths, or fewer if memory would not last, but at least one.
+    fn cut_down(&mut self, room: usize, turns_left: usize, effort: &Effort) {
+        let bytes = |room: usize| {
+            let origins = self.origins.len() + room * turns_left / BURST;
+            2 * origins * size_of::<u32>() + PATH_COPIES * room * size_of::<Path<WORDS>>()
+        };
+        let mut room = room.min(self.paths.len()).max(1);
+        while room > 1 && !effort.affords(bytes(room)) {
+            room /= 2;
+        }
+        if room < self.paths.len() {
+            let (_, first_dropped, _) = self.paths.select_nth_unstable_by_key(room, |path| path.loss);
+            self.least_dropped = self.least_dropped.min(first_dropped.loss);
+            self.paths.truncate(room);
+        }
+        self.starts.push(self.origins.len());
+        self.origins.extend(self.paths.iter().map(|path| path.origin));
+    }
+
+    /// The layout, ascending, of a path at the end.
+    fn trace(&self, mut path: usize, stops: &[Stop]) -> Vec<u32> {
+        let mut layout = vec![];
+        for (stop, start) in stops.iter().zip(&self.starts).rev() {
+            let origin = self.origins[start + path];
+            layout.extend((origin % 2 == 1).then_some(stop.site));
+            path = origin as usize / 2;
+        }
+        layout.sort();
+        layout
     }
 }
 

@@ -16,7 +16,8 @@ use bitplan_core::Budget;
 use fastrand::Rng;
 
 pub(crate) use self::guided::Quota;
-pub(crate) use self::route::Route;
+pub(crate) use self::route::Outline;
+use self::route::Route;
 pub(crate) use self::strips::Strips;
 use crate::effort::Effort;
 use crate::graph::Graph;
@@ -33,6 +34,7 @@ const MOST_DECODINGS: usize = 30;
 
 /// What the sweeps of one graph remember from round to round.
 pub(crate) struct Sweeper {
+    outline: Option<Outline>,
     /// The order for sweeping it as one strip.
     whole: Option<Route>,
     /// How many cells apart the widest strips that fitted start.
@@ -41,15 +43,14 @@ pub(crate) struct Sweeper {
 
 impl Sweeper {
     pub fn new() -> Self {
-        Self { whole: None, step: FIRST_STEP }
+        Self { outline: None, whole: None, step: FIRST_STEP }
     }
 
     /// The best layout, if the graph can be swept as one strip with so much work.
     pub fn solve(&mut self, graph: &Graph, ground: &Ground, work: u64, budget: &Budget) -> Option<Finding> {
-        self.whole =
-            self.whole.take().or_else(|| Route::whole(graph, ground, &mut Effort::new(budget, work)));
-        let strips =
-            Strips::new(graph, std::slice::from_ref(self.whole.as_ref()?), &mut Effort::new(budget, work))?;
+        let outline = outline(&mut self.outline, graph, ground, work, budget)?;
+        let route = self.whole.get_or_insert_with(|| outline.whole(graph));
+        let strips = Strips::new(graph, std::slice::from_ref(route), &mut Effort::new(budget, work))?;
         let outlook = strips.outlook();
         outlook.sweep(outlook.bound() - 1, None, 0, budget)
     }
@@ -96,21 +97,36 @@ impl Sweeper {
         work: u64,
         budget: &Budget,
     ) -> Option<(Route, Strips)> {
+        let outline = outline(&mut self.outline, graph, ground, work, budget)?;
         let build = |step| {
-            let route = Route::striped(graph, ground, step, &mut Effort::new(budget, 2 * work))?;
+            let route = outline.striped(graph, step);
             let mut effort = Effort::new(budget, work);
             let strips = Strips::new(graph, std::slice::from_ref(&route), &mut effort)?;
             Some(((route, strips), effort.left()))
         };
         let (mut widest, mut left) = build(self.step)?;
-        // Wider strips have at least about twice the states.
+        // Wider strips have about twice the states. With much to spare, some widths are skipped.
         while widest.0.strips.len() > 1 && left > work / 2 {
-            let step = (self.step * WIDENING).ceil();
+            let step = (self.step * WIDENING.powi(if left > work / 5 * 4 { 3 } else { 1 })).ceil();
             let Some(wider) = build(step) else { break };
             ((widest, left), self.step) = (wider, step);
         }
         Some(widest)
     }
+}
+
+/// The outline that is kept, as soon as there has been the work to find it.
+fn outline<'a>(
+    kept: &'a mut Option<Outline>,
+    graph: &Graph,
+    ground: &Ground,
+    work: u64,
+    budget: &Budget,
+) -> Option<&'a Outline> {
+    if kept.is_none() {
+        *kept = Outline::new(graph, ground, &mut Effort::new(budget, work));
+    }
+    kept.as_ref()
 }
 
 /// Looks for the best layout within a quota that is worth more than `floor`, with `pace` work for each

@@ -1,10 +1,13 @@
 //! In which order to sweep a graph, and where to cut it into strips.
 
+use std::collections::BTreeMap;
+
 use fixedbitset::FixedBitSet;
 
 use crate::effort::Effort;
 use crate::graph::Graph;
 use crate::ground::Ground;
+use crate::runs;
 
 /// A larger graph takes too long to order.
 const MOST_SITES: usize = 1_000_000;
@@ -26,64 +29,65 @@ pub(crate) struct Route {
     pub strips: Vec<Vec<u32>>,
 }
 
-impl Route {
-    /// One strip, in the order that promises the fewest states.
-    pub fn whole(graph: &Graph, ground: &Ground, effort: &mut Effort) -> Option<Self> {
-        pay(graph, effort)?;
-        let cells = flatten(graph, ground);
-        let (along, across) = (sorted(&cells, 0), sorted(&cells, 1));
-        let orders = [hugging(graph, *along.first()?), along, across];
-        let order = orders.into_iter().min_by_key(|order| breadth(graph, order))?;
-        Some(Self { strips: vec![order.clone()], order })
-    }
+/// The shape of a graph, from which routes are made.
+pub(crate) struct Outline {
+    /// Each site's place, from 0, along the graph's longest side and across it.
+    cells: Vec<[f64; 2]>,
+    /// The sites from one end of the longest side to the other.
+    along: Vec<u32>,
+}
 
+impl Route {
     /// The same route in the graph of which its own was the subset of `sites`.
     pub fn renumbered(mut self, sites: &[u32]) -> Self {
-        self.strips
-            .iter_mut()
-            .flatten()
-            .chain(&mut self.order)
-            .for_each(|site| *site = sites[*site as usize]);
+        for site in self.strips.iter_mut().flatten().chain(&mut self.order) {
+            *site = sites[*site as usize];
+        }
         self
     }
+}
 
-    /// Strips along the longer side that start `step` cells apart. Each reaches
-    /// into the next as far as the conflicts of its own sites do.
-    pub fn striped(graph: &Graph, ground: &Ground, step: f64, effort: &mut Effort) -> Option<Self> {
-        pay(graph, effort)?;
+impl Outline {
+    /// `None` if there is not the memory, or the work, for finding routes through this graph.
+    pub fn new(graph: &Graph, ground: &Ground, effort: &mut Effort) -> Option<Self> {
+        if graph.len() > MOST_SITES || !effort.affords(SITE_BYTES * graph.len()) {
+            return None;
+        }
+        let edges = Some(graph.edges()).filter(|&edges| edges <= MOST_EDGES)?;
+        effort.spend(SITE_WORK * graph.len() + EDGE_WORK * edges)?;
         let cells = flatten(graph, ground);
-        let order = sorted(&cells, 0);
-        let band: Vec<_> = cells.iter().map(|cell| (cell[1] / step) as u32).collect();
-        let mut members = vec![];
-        let mut bands = vec![];
-        for &site in &order {
+        Some(Self { along: sorted(&cells, 0), cells })
+    }
+
+    /// One strip, in the order that promises the fewest states.
+    pub fn whole(&self, graph: &Graph) -> Route {
+        let orders =
+            [hugging(graph, self.along.first().copied()), self.along.clone(), sorted(&self.cells, 1)];
+        let order = orders.into_iter().min_by_key(|order| breadth(graph, order)).unwrap_or_default();
+        Route { strips: vec![order.clone()], order }
+    }
+
+    /// Strips along the longest side that start `step` cells apart. Each reaches into the next as far
+    /// as the conflicts of its own sites do.
+    pub fn striped(&self, graph: &Graph, step: f64) -> Route {
+        let band: Vec<_> = self.cells.iter().map(|cell| (cell[1] / step) as u32).collect();
+        let mut strips = BTreeMap::<u32, Vec<u32>>::new();
+        for &site in &self.along {
             let own = band[site as usize];
-            bands.clear();
-            bands.push(own);
-            for other in graph.neighbours(site).map(|other| band[other as usize]) {
-                if other < own && !bands.contains(&other) {
-                    bands.push(other);
+            let earlier =
+                graph.neighbours(site).map(|other| band[other as usize]).filter(|&other| other < own);
+            for band in earlier.chain([own]) {
+                let strip = strips.entry(band).or_default();
+                if strip.last() != Some(&site) {
+                    strip.push(site);
                 }
             }
-            members.extend(bands.iter().map(|&band| (band, site)));
         }
-        members.sort_by_key(|member| member.0);
-        let strips =
-            members.chunk_by(|a, b| a.0 == b.0).map(|strip| strip.iter().map(|member| member.1).collect());
-        Some(Self { order, strips: strips.collect() })
+        Route { order: self.along.clone(), strips: strips.into_values().collect() }
     }
 }
 
-/// Books the work of finding a route, if there is the time and the memory for one.
-fn pay(graph: &Graph, effort: &mut Effort) -> Option<()> {
-    if graph.len() > MOST_SITES || !effort.affords(SITE_BYTES * graph.len()) {
-        return None;
-    }
-    let edges = graph.edges();
-    effort.spend(SITE_WORK * graph.len() + EDGE_WORK * edges).filter(|()| edges <= MOST_EDGES)
-}
-
-/// Each site's place, from 0, along the graph's longest side and across it.
+/// The sites' cells on the two axes along which they spread the most.
 fn flatten(graph: &Graph, ground: &Ground) -> Vec<[f64; 2]> {
     let cells: Vec<_> = graph.ids.iter().map(|&id| ground.cell(id)).collect();
     let mut axes = [0, 1, 2].map(|axis| {
@@ -107,18 +111,18 @@ fn sorted(cells: &[[f64; 2]], axis: usize) -> Vec<u32> {
 
 /// An order that follows the graph's own shape: the next site is the one of the front that adds the
 /// fewest new sites to it.
-fn hugging(graph: &Graph, first: u32) -> Vec<u32> {
+fn hugging(graph: &Graph, first: Option<u32>) -> Vec<u32> {
     let mut unmet: Vec<_> = graph.sites().map(|site| graph.degree(site)).collect();
     let mut met = FixedBitSet::with_capacity(graph.len());
     let (mut order, mut front) = (Vec::with_capacity(graph.len()), Vec::<u32>::new());
-    let mut starts = [first].into_iter().chain(graph.sites());
+    let mut starts = first.into_iter().chain(graph.sites());
     loop {
         let next = (0..front.len().min(MOST_COMPARED)).min_by_key(|&at| unmet[front[at] as usize]);
         let Some(site) = next.map(|at| front.remove(at)).or_else(|| starts.find(|&site| !met[site as usize]))
         else {
             return order;
         };
-        for other in crate::runs::sites(graph.near(site)).filter(|&other| !met.put(other as usize)) {
+        for other in runs::sites(graph.near(site)).filter(|&other| !met.put(other as usize)) {
             graph.neighbours(other).for_each(|beside| unmet[beside as usize] -= 1);
             front.extend((other != site).then_some(other));
         }
@@ -130,7 +134,7 @@ fn hugging(graph: &Graph, first: u32) -> Vec<u32> {
 fn breadth(graph: &Graph, order: &[u32]) -> u128 {
     let (mut met, mut count) = (FixedBitSet::with_capacity(graph.len()), 0);
     let front = |(visited, &site): (usize, &u32)| {
-        count += crate::runs::sites(graph.near(site)).filter(|&other| !met.put(other as usize)).count();
+        count += runs::sites(graph.near(site)).filter(|&other| !met.put(other as usize)).count();
         ((count - visited) as u128).saturating_pow(6)
     };
     order.iter().enumerate().map(front).fold(0, u128::saturating_add)

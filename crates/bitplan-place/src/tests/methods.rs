@@ -16,7 +16,7 @@ use crate::reduce::reduce;
 use crate::runs::{self};
 use crate::search::Search;
 use crate::standing::{Finding, Standing};
-use crate::sweep::{Route, Strips, Sweeper};
+use crate::sweep::{Outline, Strips, Sweeper};
 use crate::{Problem, cut};
 
 const SITES: usize = 48;
@@ -158,7 +158,7 @@ fn one_strip_is_exact() {
 fn strips(graph: &Graph, ground: &Ground, rng: &mut Rng) -> Option<Strips> {
     let unlimited = Budget::default();
     let mut effort = Effort::unlimited(&unlimited);
-    let route = Route::striped(graph, ground, f64::from(rng.u32(1..=4)), &mut effort)?;
+    let route = Outline::new(graph, ground, &mut effort)?.striped(graph, f64::from(rng.u32(1..=4)));
     let mut strips = Strips::new(graph, &[route], &mut effort)?;
     strips.balance(rng.u64(..200_000), &budget(rng));
     Some(strips)
