@@ -127,7 +127,8 @@ pub fn any(rng: &mut Rng, most: usize) -> Problem {
 
 /// Whether the checker finds two sites in conflict.
 pub fn conflict(problem: &Problem, a: u32, b: u32) -> bool {
-    audit(problem, &[a, b].map(|id| problem.sites.unit(id)), usize::MAX).listed.iter().any(|pair| !pair.fixed)
+    let found = audit(problem, &[a, b].map(|id| problem.sites.unit(id)), usize::MAX, &Budget::default());
+    found.unwrap().listed.iter().any(|pair| !pair.fixed)
 }
 
 /// The best value that the checker gives any layout, if there is one.
