@@ -16,6 +16,12 @@ use crate::{Error, Frame, Layout, Points, Problem, Sites, Spacing, Surface};
 /// No geodesic is longer, in metres.
 const HALF_A_MERIDIAN: f64 = 20_004_000.0;
 
+/// The error of a distance, as a share of the coordinates that it is worked out from.
+const NOISE: f64 = 32.0 * f64::EPSILON;
+
+/// A spacing that only keeps units off one spot, and whose square is still a number.
+const LEAST_SPACING: f64 = 1e-100;
+
 /// A round halves a range until it is this share of the gap.
 const NARROWEST: f64 = 0.1;
 
@@ -23,8 +29,9 @@ const NARROWEST: f64 = 0.1;
 const SMALL_GAP: f64 = 0.05;
 
 pub(crate) fn solve(problem: &Problem, units: usize, budget: &Budget) -> Result<Layout, Error> {
-    let mut spread = Spread { problem, weights: Weights::new(problem), units, budget, pace: u64::MAX };
-    let diameter = diameter(problem);
+    let (diameter, largest) = extent(problem);
+    let noise = (NOISE * largest).max(LEAST_SPACING);
+    let mut spread = Spread { problem, weights: Weights::new(problem), units, budget, noise, pace: u64::MAX };
     // Units that are all of different groups have no closest pair, so nothing is better.
     if let Sites::Points(Points { groups: Some(_), .. }) = problem.sites {
         match spread.decide(Some(2.0 * diameter + 1.0))? {
@@ -55,6 +62,8 @@ struct Spread<'a> {
     weights: Weights<'a>,
     units: usize,
     budget: &'a Budget,
+    /// Distances that differ by less than this cannot be told apart.
+    noise: f64,
     /// The solver's rounds go on up to this pace.
     pace: u64,
 }
@@ -78,13 +87,14 @@ impl Spread<'_> {
         let mut undecided: Vec<f64> = vec![];
         while !self.is_done(best) {
             let Outcome { value, bound } = best.outcome;
-            undecided.retain(|&spacing| value < spacing && spacing < bound);
+            undecided.retain(|&spacing| value < spacing);
             let low = undecided.iter().copied().fold(bound, f64::min);
-            let high = undecided.iter().copied().fold(value, f64::max);
+            let high = undecided.iter().copied().filter(|&spacing| spacing < bound).fold(value, f64::max);
             let is_wide = |range: f64| range > NARROWEST * (bound - value);
-            let next = just_above(value);
-            let asks_next =
-                next < low && (value == 0.0 || best.outcome.gap() < SMALL_GAP || !is_wide(low - value));
+            // The least spacing that surely forbids the closest pair in hand.
+            let next = value * (1.0 + 2.0 * Spacing::TOLERANCE) + self.noise;
+            let asks_next = undecided.iter().all(|&spacing| next < spacing)
+                && (value == 0.0 || best.outcome.gap() < SMALL_GAP || !is_wide(low - value));
             let spacing = match () {
                 () if asks_next => next,
                 () if is_wide(low - value) => value.midpoint(low),
@@ -131,26 +141,19 @@ impl Spread<'_> {
     }
 }
 
-/// The least spacing that forbids this distance, despite the tolerance of spacings.
-fn just_above(distance: f64) -> f64 {
-    (distance * (1.0 + 4.0 * Spacing::TOLERANCE)).max(f64::MIN_POSITIVE.sqrt().sqrt())
-}
-
-/// A distance that no pair of sites or fixed units exceeds.
-fn diameter(problem: &Problem) -> f64 {
+/// A distance that no pair of sites or fixed units exceeds, and the size of the largest coordinate.
+fn extent(problem: &Problem) -> (f64, f64) {
     let corners = match &problem.sites {
         Sites::Grid(grid) if matches!(grid.frame, Frame::Plane { .. }) => {
             &[grid.frame.centre(0, 0), grid.frame.centre(grid.rows, grid.cols)][..]
         }
         Sites::Points(points) if points.surface == Surface::Plane => &points.positions,
-        _ => return HALF_A_MERIDIAN,
+        _ => return (HALF_A_MERIDIAN, HALF_A_MERIDIAN),
     };
+    let all = corners.iter().chain(problem.fixed.iter().map(|unit| &unit.position));
     let [width, height] = [0, 1].map(|axis| {
-        let all = corners
-            .iter()
-            .chain(problem.fixed.iter().map(|unit| &unit.position))
-            .map(|position| position[axis]);
-        (all.clone().fold(f64::MIN, f64::max) - all.fold(f64::MAX, f64::min)).max(0.0)
+        let along = all.clone().map(|position| position[axis]);
+        (along.clone().fold(f64::MIN, f64::max) - along.fold(f64::MAX, f64::min)).max(0.0)
     });
-    width.hypot(height)
+    (width.hypot(height), all.flatten().fold(0.0, |largest, at| at.abs().max(largest)))
 }

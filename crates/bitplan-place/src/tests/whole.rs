@@ -16,9 +16,12 @@ fn goal(rng: &mut Rng) -> Goal {
 }
 
 /// Asserts that an optimum lies between a value and its bound, up to the error of adding floats and
-/// the tolerance of spacings.
+/// the tolerance of spacings. Two spellings of one spot on the Earth are nanometres apart.
 fn assert_brackets(outcome: Outcome, optimum: f64) {
-    let (low, high) = (outcome.value * (1.0 - 1e-12), outcome.bound * (1.0 + 1e-8));
+    let (low, high) = (
+        outcome.value * (1.0 - 1e-12),
+        outcome.bound * (1.0 + 1e-8) + if optimum < 1e-6 { 1e-6 } else { 0.0 },
+    );
     assert!(low <= optimum && optimum <= high, "{outcome:?} against {optimum}");
 }
 
