@@ -20,9 +20,11 @@ fn balanced_total(objects: u32) -> u32 {
 impl<const WORDS: usize> Search<WORDS> {
     /// The `questions` that split a set, each after the size of its larger side, most even first.
     fn splits(&self, set: &[u64; WORDS], size: u32, questions: &[(u32, usize)]) -> Vec<(u32, usize)> {
-        let yeses = |question: usize| set.iter().zip(&self.yes[question]).map(|(a, b)| (a & b).count_ones()).sum();
+        let yeses =
+            |question: usize| set.iter().zip(&self.yes[question]).map(|(a, b)| (a & b).count_ones()).sum();
         let larger = |yeses: u32| yeses.max(size - yeses);
-        let mut splits: Vec<_> = questions.iter().map(|&(_, question)| (larger(yeses(question)), question)).collect();
+        let mut splits: Vec<_> =
+            questions.iter().map(|&(_, question)| (larger(yeses(question)), question)).collect();
         splits.retain(|split| split.0 < size);
         splits.sort_by_key(|split| split.0);
         splits
@@ -51,7 +53,8 @@ impl<const WORDS: usize> Search<WORDS> {
         let mut small_enough = splits.iter().take_while(|split| split.0.next_power_of_two().ilog2() < depth);
         let fits = small_enough.any(|&split| {
             let [large, small] = self.sides(set, split);
-            self.fits(&large, split.0, depth - 1, &splits) && self.fits(&small, size - split.0, depth - 1, &splits)
+            self.fits(&large, split.0, depth - 1, &splits)
+                && self.fits(&small, size - split.0, depth - 1, &splits)
         });
         self.memo.insert(*set, if fits { (lower, depth) } else { (depth + 1, upper) });
         fits
@@ -77,7 +80,8 @@ impl<const WORDS: usize> Search<WORDS> {
             }
             let [large, small] = self.sides(set, split);
             let large_floor = self.known(&large).0.max(balanced_total(split.0));
-            total = size + self.total(&small, size - split.0, limit.saturating_sub(size + large_floor), &splits);
+            total =
+                size + self.total(&small, size - split.0, limit.saturating_sub(size + large_floor), &splits);
             total += match total + large_floor < limit {
                 true => self.total(&large, split.0, limit - total, &splits),
                 false => large_floor,
@@ -100,7 +104,8 @@ fn solve<const WORDS: usize>(objective: &str, rows: &[Vec<bool>]) -> f64 {
     };
     let questions: Vec<_> = (0..rows[0].len()).map(|question| (0, question)).collect();
     let yes = questions.iter().map(|&(_, question)| set(&|row| row[question])).collect();
-    let (mut search, all, size) = (Search { yes, memo: FxHashMap::default() }, set(&|_| true), rows.len() as u32);
+    let (mut search, all, size) =
+        (Search { yes, memo: FxHashMap::default() }, set(&|_| true), rows.len() as u32);
     match objective {
         "average" => f64::from(search.total(&all, size, u32::MAX, &questions)) / f64::from(size),
         _ => (0..size).find(|&depth| search.fits(&all, size, depth, &questions)).unwrap_or(size).into(),
