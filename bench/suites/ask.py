@@ -32,8 +32,8 @@ CLASS_TABLES = [
 
 # Objects, questions, and the share of yeses. Each takes the textbook method over 0.1 s.
 IDENTIFICATION_TABLES = {
-    "worst": [(64, 32, 0.12), (100, 32, 0.15), (200, 40, 0.2), (500, 32, 0.25)],
-    "average": [(100, 32, 0.1), (128, 32, 0.12), (200, 40, 0.16), (500, 32, 0.25), (1000, 30, 0.33)],
+    "worst": [(64, 32, 0.15), (100, 32, 0.15), (128, 40, 0.18), (200, 40, 0.2), (500, 32, 0.25)],
+    "average": [(100, 32, 0.1), (128, 32, 0.12), (200, 40, 0.14), (500, 32, 0.22), (1000, 30, 0.3)],
 }
 
 
@@ -141,7 +141,8 @@ def threads() -> None:
     heading("One hard table", "Table", "Objective", "One thread", "Two threads", "Ratio")
     for path, objective in [
         (class_table(300, 40, 2, None), "worst"),
-        (identification_table(256, 32, 0.14), "average"),
+        (identification_table(200, 60, 0.15), "worst"),
+        (identification_table(256, 32, 0.15), "average"),
     ]:
         one, two = (ask(path, "--objective", objective, threads=count) for count in (1, 2))
         agree_on_optimum(path, two, one.json()["value"])
