@@ -81,8 +81,9 @@ impl<'a> Worst<'a> {
     pub fn fit(&mut self, rows: &Rows, room: Room, leeway: u32) -> Result<Option<Found>, Halt> {
         let matrix = self.shared.matrix;
         let depth = matrix.prices.depth(room);
-        // Where each row has its own label, counting finds the last two questions sooner.
-        let last = if matrix.labels.ends.is_empty() { 1 } else { endgame::DEPTH };
+        // Where all rows are rivals, counting finds the last two questions sooner.
+        let last =
+            if matrix.labels.ends.is_empty() && matrix.labels.loose.is_empty() { 1 } else { endgame::DEPTH };
         if depth <= last && !matrix.is_pinned(rows) {
             let (found, work) = self.scratch.endgame.solve(matrix, rows, depth, &mut self.scratch.core);
             self.effort.spend(work)?;
