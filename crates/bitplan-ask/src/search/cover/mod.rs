@@ -28,7 +28,7 @@ const EVEN_SPARE: f64 = 10.0;
 
 /// With room for fewer ends per row than this, the bound waits `RELUCTANCE` times as long.
 const LEAST_SPARE: u32 = 3;
-const RELUCTANCE: u64 = 16;
+const RELUCTANCE: u64 = 3;
 
 /// About what the bound costs when it is quick.
 const WORK_PER_ROW: u64 = 40;
