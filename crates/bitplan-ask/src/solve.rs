@@ -86,7 +86,12 @@ fn refine(goal: Goal, first: Draft) -> Result<Solution, Error> {
     for round in tuning.rounds() {
         let proving = prove(&mut planner, round);
         reporter.progress(&planner)?;
-        if proving.is_err() || improve(&mut planner, round).is_err() || !planner.is_open() {
+        // A round with nothing to search never looks at the budget itself.
+        if proving.is_err()
+            || improve(&mut planner, round).is_err()
+            || !planner.is_open()
+            || goal.budget.exhausted()
+        {
             break;
         }
         reporter.progress(&planner)?;
