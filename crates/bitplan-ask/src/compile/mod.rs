@@ -113,7 +113,11 @@ impl<'a> Compiled<'a> {
     /// A first bound on any plan: mutual rivals need an end each.
     pub fn floor(&self, objective: Objective) -> f64 {
         let labels = &self.matrix.labels;
-        let firm: Vec<usize> = (0..self.matrix.len()).filter(|&row| !labels.is_loose(row)).collect();
+        // A split that was thinned out may part a row of several objects, and each part may then end
+        // with the other rows of its object.
+        let stays_whole = |row: usize| self.complete || self.rules.objects(self.table_rows(row)).len() == 1;
+        let firm: Vec<usize> =
+            (0..self.matrix.len()).filter(|&row| !labels.is_loose(row) && stays_whole(row)).collect();
         let mass = |rows: &[usize]| rows.iter().map(|&row| self.weights[row]).sum();
         let mut masses: Vec<f64> = firm.chunk_by(|&a, &b| labels.of(a) == labels.of(b)).map(mass).collect();
         let depth = match objective {

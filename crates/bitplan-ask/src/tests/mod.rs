@@ -66,6 +66,20 @@ fn threads(rng: &mut Rng) -> Budget {
     Budget::default().with_threads(rng.usize(..6).saturating_sub(2))
 }
 
+fn compare_thinned(seed: u64) -> Result<(), TestCaseError> {
+    let rng = &mut Rng::with_seed(seed);
+    let (table, options) = any_table(rng);
+    let (most_cells, piece_rows) = (rng.usize(..150), rng.usize(2..6));
+    let tuning =
+        Tuning { most_cells, piece_rows, most_rows: 4, first_round: 1 << 17, ..generate::tuning(rng) };
+    compare(&table, &options, threads(rng).with_polls(100), &tuning, true)
+}
+
+#[test]
+fn objects_that_only_thinning_merges_do_not_raise_the_bound() {
+    compare_thinned(15_255_167_495_919_052_371).unwrap();
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: RngSeed::Fixed(1),
@@ -106,12 +120,8 @@ proptest! {
 
     #[test]
     fn so_do_thinning_and_pieces(seed: u64) {
-        let rng = &mut Rng::with_seed(seed);
-        let (table, options) = any_table(rng);
-        let (most_cells, piece_rows) = (rng.usize(..150), rng.usize(2..6));
-        let tuning = Tuning { most_cells, piece_rows, most_rows: 4, first_round: 1 << 17, ..generate::tuning(rng) };
-        compare(&table, &options, threads(rng).with_polls(100), &tuning, true)?;
-    }
+        compare_thinned(seed)?;
+}
 
     #[test]
     fn the_quick_way_in_agrees(seed: u64) {
