@@ -88,7 +88,7 @@ impl Cover {
     /// Sweeps over the cliques at least once, and until the effort ends.
     fn scale_all(&mut self, effort: &mut Effort) {
         let work = CLIQUE_WORK * self.cliques.len() + RUN_WORK * self.cliques.size();
-        while work > 0 {
+        while !self.prices.is_empty() {
             let boost = if effort.left() > 2 * work as u64 { BOOST } else { 1.0 };
             dispatch!(Level::new(), simd => for clique in 0..self.cliques.len() { self.scale(simd, clique, boost) });
             if effort.spend(work).is_none() {

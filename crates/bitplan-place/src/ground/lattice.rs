@@ -178,8 +178,9 @@ impl<'a> Lattice<'a> {
         let (meridian, turn) = (from[0] / step, 360.0 / step.abs());
         let turns_to = |col: i64| ((col as f64 - meridian) / turn).round() as i64;
         for ellipse in &self.ellipses {
-            for row in rows_below(-ellipse.reach_north())..rows_below(ellipse.reach_north().next_up()) {
-                let spot = |col: i64| Spot::new(Surface::Ellipsoid, [col as f64 * step, latitudes[row]]);
+            let rows = rows_below(-ellipse.reach_north())..rows_below(ellipse.reach_north().next_up());
+            for (row, &latitude) in rows.clone().zip(&latitudes[rows]) {
+                let spot = |col: i64| Spot::new(Surface::Ellipsoid, [col as f64 * step, latitude]);
                 let conflicts = |col: i64| ellipse.conflict(&centre, &spot(col));
                 let nearby =
                     |col: i64| super::squared_distance(centre.space, spot(col).space) <= ellipse.far.powi(2);

@@ -134,7 +134,14 @@ impl Board {
     }
 
     pub(super) fn layout(&self, taken: &[bool]) -> Vec<u32> {
-        (0..self.cells.len() as u32).filter(|&site| taken[self.cells[site as usize] as usize]).collect()
+        // With no branch, which would be mispredicted for every other site.
+        let (mut layout, mut count) = (vec![0; self.cells.len()], 0);
+        for (site, &cell) in self.cells.iter().enumerate() {
+            layout[count] = site as u32;
+            count += usize::from(taken[cell as usize]);
+        }
+        layout.truncate(count);
+        layout
     }
 }
 

@@ -106,7 +106,8 @@ impl Kernel {
                 value += i64::from(front[size].0[0]);
                 let worthwhile = cells.iter().rev().fold(0, |bits, &cell| bits << 1 | u32::from(cell > 0));
                 layout.push(self.table.patterns[newest] & worthwhile);
-                (newest, before) = (before, self.table.best_before(front, newest, before));
+                let oldest = dispatch!(Level::new(), _ => self.table.best_before(front, newest, before));
+                (newest, before) = (before, oldest);
             }
         }
         layout.reverse();
@@ -131,6 +132,7 @@ impl Kernel {
 
 impl Table {
     /// In the front before a state's newest row, the best pattern to precede its two.
+    #[inline(always)]
     fn best_before(&self, front: &[Lanes], newest: usize, before: usize) -> usize {
         let mut best = i32::MIN;
         for (block, patterns) in self.patterns.chunks(LANES).enumerate() {

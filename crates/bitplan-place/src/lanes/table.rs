@@ -35,7 +35,7 @@ pub(super) struct Table {
     /// Block by block, for each pattern: the greatest number in the lanes of those that may precede
     /// it, and the least in the others.
     pub limits: Vec<Lanes>,
-    /// The first slots hold a number for each pattern. Each join fills one more with the greater of
+    /// The first slots hold a number for each pattern. Each join fills a slot with the greater of
     /// two others, so that maxima over sets of patterns share their work.
     pub joins: Vec<Join>,
     /// For each pattern, the slot with the maximum over all that may lie two rows back.
@@ -101,9 +101,10 @@ impl Table {
             joins: vec![],
         };
         let row = u32::MAX.unbounded_shr(u32::BITS - width as u32);
-        let sources = shadows.iter().map(|shadow| joiner.slot(0, row & !shadow)).collect();
+        let mut sources: Vec<_> = shadows.iter().map(|shadow| joiner.slot(0, row & !shadow)).collect();
         // Joins that do not wait for each other overlap in the processor.
         joiner.joins.sort_by_key(|join| join.depth);
+        joiner.reuse_slots(&mut sources);
         Self { width, patterns, growth, shadows, blocks, limits, joins: joiner.joins, sources }
     }
 }
@@ -116,6 +117,29 @@ struct Joiner {
 }
 
 impl Joiner {
+    /// Lets each join write over a slot that has been read for the last time, so that all of them
+    /// stay in the first cache.
+    fn reuse_slots(&mut self, sources: &mut [u16]) {
+        let count = self.first + self.joins.len();
+        let mut reads = vec![0; count];
+        let read = self.joins.iter().flat_map(|join| &join.of).chain(&*sources);
+        read.for_each(|&slot| reads[usize::from(slot)] += 1);
+        let mut moved: Vec<_> = (0..count as u16).collect();
+        let mut unused: Vec<_> = (self.first as u16..count as u16).rev().collect();
+        for join in &mut self.joins {
+            for slot in &mut join.of {
+                let old = usize::from(*slot);
+                *slot = moved[old];
+                reads[old] -= 1;
+                unused.extend((reads[old] == 0).then_some(*slot));
+            }
+            let old = usize::from(join.slot);
+            join.slot = unused.pop().expect("there is a slot for every join");
+            moved[old] = join.slot;
+        }
+        sources.iter_mut().for_each(|source| *source = moved[usize::from(*source)]);
+    }
+
     /// The slot of the maximum over the patterns that add any of the `open` cells to `pattern`.
     fn slot(&mut self, pattern: u32, open: u32) -> u16 {
         if let Some(&slot) = self.slots.get(&[pattern, open]) {
