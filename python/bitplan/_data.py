@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 
 Path = str | os.PathLike[str]
 
+# A column of up to this many texts is coded sooner by Python than Polars can plan its queries.
+SHORT = 2000
+
 
 def is_path(value: object) -> TypeGuard[Path]:
     return isinstance(value, str | os.PathLike)
@@ -100,6 +103,8 @@ def _column(cells: Any) -> Column:
     if hasattr(cells, "factorize") and not (isinstance(cells.dtype, np.dtype) and cells.dtype.kind in "biuf"):
         return _coded(*cells.factorize())
     if _is("polars", "Series", cells) and not cells.dtype.is_numeric():
+        if len(cells) <= SHORT:
+            return _column(cells.to_list())
         texts = cells.cast(str)
         different = texts.drop_nulls().unique()
         codes = texts.cast(sys.modules["polars"].Enum(different)).to_physical().cast(int).fill_null(-1)

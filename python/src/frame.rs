@@ -57,7 +57,15 @@ impl Column<'_> {
             }
             Column::Doubles(cells) => numbers(cells.as_slice()?, f64::is_nan),
             Column::Singles(cells) => numbers(cells.as_slice()?, f32::is_nan),
-            Column::Integers(cells) => numbers(cells.as_slice()?, |_| false),
+            Column::Integers(cells) => {
+                // Most are codes of one digit, which need no formatter.
+                let cells = cells.as_slice()?;
+                let read = |row: usize, text: &mut String| match cells[row] {
+                    digit @ 0..=9 => text.write_char(char::from(b'0' + digit as u8)).ok(),
+                    number => write!(text, "{number}").ok(),
+                };
+                (cells.len(), Box::new(read))
+            }
         })
     }
 }

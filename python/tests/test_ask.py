@@ -59,6 +59,12 @@ def test_what_is_missing_is_unknown(cells):
     assert plan.indistinguishable == [["a", "c"], ["b", "c"]]
 
 
+def test_a_long_polars_column_is_read_as_a_short_one_is():
+    columns = {"name": ["a", "b", "c"], "q": ["red", "blue", None], "r": [True, None, True]}
+    long = pl.DataFrame({heading: cells * 1000 for heading, cells in columns.items()})
+    assert bitplan.ask(long).indistinguishable == [["a", "c"], ["b", "c"]]
+
+
 def test_nan_among_ticks_is_unknown_unless_told_otherwise():
     ticks = {"name": ["a", "b"], "hat": ["x", None], "size": ["big", "big"]}
     assert bitplan.ask(ticks).indistinguishable == [["a", "b"]]
