@@ -1,4 +1,13 @@
 //! Exact plans of questions and layouts of units, each checked and with a proven bound.
+//!
+//! | Call | Takes | Gives |
+//! |---|---|---|
+//! | [`ask()`] | a table and [`AskOptions`] | a [`Key`] |
+//! | [`place()`] | a map and [`PlaceOptions`] | a [`Placement`] |
+//! | [`judge`] | a contest file | a number for each dataset |
+//!
+//! Each spends a [`Budget`], and at its end returns the best result so far. The default budget has no
+//! time limit; the command's has 30 seconds.
 
 mod ask;
 mod error;
