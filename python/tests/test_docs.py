@@ -14,17 +14,17 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
-def sessions(page):
+def commands(page):
     """Each `$ command` of a page's console blocks, with the lines that are shown below it."""
     for block in re.findall(r"^```console\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL):
-        for session in re.split(r"^\$ ", block.replace("\\\n", ""), flags=re.MULTILINE)[1:]:
-            command, *shown = session.splitlines()
+        for typed in re.split(r"^\$ ", block.replace("\\\n", ""), flags=re.MULTILINE)[1:]:
+            command, *shown = typed.splitlines()
             yield command, shown
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if any(sessions(page))], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [page for page in PAGES if any(commands(page))], ids=lambda page: page.name)
 def test_commands_print_what_the_docs_show(page, examples):
-    for command, shown in sessions(page):
+    for command, shown in commands(page):
         done = subprocess.run(command, shell=True, input="", capture_output=True, text=True, check=False)
         assert done.returncode == 0 or any(line.startswith("error:") for line in shown), done.stderr
         printed = [line.rstrip() for line in (done.stdout + done.stderr).splitlines()]
