@@ -90,7 +90,10 @@ fn search_tile(
         runs::among(tile, &map.open).filter(|&site| fits || taken[site as usize] || rng.f64() < share);
     let hint: Vec<_> = runs::among(tile, taken).collect();
     let mut search = Search::new(map.graph(sites.collect(), budget)?, &hint, budget)?;
-    search.advance(pace, 0, map.ground, budget);
+    // A part learns in one round which methods suit it, so a single round would not use them.
+    for pace in [pace / 4, pace / 2, pace] {
+        search.advance(pace, 0, map.ground, budget);
+    }
     Some((search.layout(), fits.then(|| search.bound())))
 }
 
