@@ -8,7 +8,7 @@ worker's death, perhaps with another result, cannot undo what a neighbour relied
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import dask.array
@@ -59,28 +59,28 @@ def place(
     layers = [raster] if values is None else [raster, values]
     stride = math.ceil(max(*raster.shape, 1) / SAMPLE)
     sample = compute(*(layer[::stride, ::stride] for layer in layers))
-    keywords |= {"threads": threads, "time_limit": time_limit}
-    arguments = _place.arguments(sample[0], values=_values(sample, values is raster), **keywords)
+    is_own_values = values is raster
+    keywords["threads"] = threads
+    arguments = _place.arguments(
+        sample[0], values=_values(sample, is_own_values), time_limit=time_limit, **keywords
+    )
     mosaic = _native.Mosaic(_data.raster(sample[0], transform), stride, raster.shape, *arguments)
-    del keywords["time_limit"]
+    # Workers get the fixed units as the client has read them.
     keywords.pop("fixed", None)
-
+    keywords["whole"] = mosaic.bounds
+    standing = np.array(mosaic.fixed).reshape(-1, 2)
     tiling = Tiling(raster.chunks, mosaic.reach, mosaic.may_wrap)
     placed = _Placed(tiling)
-    standing = np.array(mosaic.fixed).reshape(-1, 2)
-    common = _Task(
-        (0, 0, 0, 0), [], standing, standing, values is raster, keywords | {"whole": mosaic.bounds}
-    )
 
     def run(job: Any, windows: list[Window]) -> Any:
-        tasks = []
+        calls = []
         for window in windows:
             top, bottom, left, right = window
             around = np.vstack([standing, placed.around(window)[:, 2:4]])
-            task = replace(common, window=window, transform=mosaic.transform(top, left), around=around)
+            task = _Task(window, mosaic.transform(top, left), standing, around, is_own_values, keywords)
             parts = (layer[top:bottom, left:right] for layer in layers)
-            tasks.append(delayed(job)(delayed(task, traverse=False), time_limit, *parts))
-        return zip(windows, compute(*tasks), strict=True)
+            calls.append(delayed(job)(delayed(task, traverse=False), time_limit, *parts))
+        return zip(windows, compute(*calls), strict=True)
 
     bound = 0.0
     for windows in tiling.rounds(tiling.tiles()):
