@@ -54,9 +54,8 @@ fn write(out: &mut dyn Write, placement: &Placement, in_full: bool) -> fmt::Resu
         (_, 1) => "the centres of free cells".to_owned(),
         (_, parts) => format!("the centres of {parts} x {parts} parts of each free cell"),
     };
-    if placement.outcome().is_some()
-        && !(placement.setting.spacings.is_empty() && !placement.setting.rules.is_empty())
-    {
+    let goes_by_distance = !placement.setting.spacings.is_empty() || placement.setting.rules.is_empty();
+    if placement.outcome().is_some() && goes_by_distance {
         line("Sites", &format!("{sites}; the bound speaks of these sites only"))?;
     }
     line("Result", &placement.headline())
