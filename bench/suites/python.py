@@ -16,22 +16,33 @@ from bench.harness import BITPLAN, ROOT, agree, duration, heading, input_path, r
 
 TIME_CALL = BITPLAN.parent / "examples/time_call"
 
+# The two languages take turns, and the best median of each stands: a machine's pace drifts.
+TURNS = 3
 
-def from_rust(*arguments: object) -> tuple[float, float]:
+Call = Callable[..., bitplan.Plan | bitplan.Layout]
+
+
+def from_rust(arguments: list[object]) -> tuple[float, float]:
     value, seconds = subprocess.check_output([TIME_CALL, *map(str, arguments)], text=True).split()
     return float(value), float(seconds)
 
 
-def compare(name: str, rust: tuple[float, float], call: Callable[..., bitplan.Plan | bitplan.Layout]) -> None:
+def from_python(call: Call) -> tuple[float, float]:
     times: list[float] = []
     while sum(times) < 1 or len(times) < 5:
         start = time.perf_counter()
         value = call(threads=1).value
         times.append(time.perf_counter() - start)
-    agree(name, rust[0], value)
-    seconds = statistics.median(times)
-    more = f"{seconds / rust[1] - 1:+.0%}" if rust[1] > 0.01 else f"{(seconds - rust[1]) * 1000:+.2f} ms"
-    row(name, duration(rust[1]), duration(seconds), more)
+    return value, statistics.median(times)
+
+
+def compare(arguments: list[object], calls: dict[str, Call]) -> None:
+    turns = [[from_rust(arguments), *map(from_python, calls.values())] for _ in range(TURNS)]
+    (expected, rust), *others = map(min, zip(*turns, strict=True))
+    for name, (value, seconds) in zip(calls, others, strict=True):
+        agree(name, value, expected)
+        more = f"{seconds / rust - 1:+.0%}" if rust > 0.01 else f"{(seconds - rust) * 1000:+.2f} ms"
+        row(name, duration(rust), duration(seconds), more)
 
 
 def million_rows() -> Path:
@@ -46,12 +57,10 @@ def million_rows() -> Path:
 def main(arguments: list[str]) -> None:
     heading("A call on one thread", "Input", "Rust", "Python", "Difference")
     for size, table in [("12 rows", ROOT / "examples/faces.csv"), ("a million rows", million_rows())]:
-        rust = from_rust("ask", table)
         kinds = {"path": table, "pandas": pandas.read_csv(table), "Polars": polars.read_csv(table)}
-        for kind, given in kinds.items():
-            compare(f"ask, {size}, {kind}", rust, partial(bitplan.ask, given))
+        compare(["ask", table], {f"ask, {size}, {kind}": partial(bitplan.ask, kinds[kind]) for kind in kinds})
     for size, side, share in [("100 cells", 10, 0.8), ("a million cells", 1000, 0.2)]:
         free = np.random.default_rng(1).random((side, side)) < share
         free.tofile(path := input_path(f"square-{side}.cells"))
         call = partial(bitplan.place, free, rule="cross:2")
-        compare(f"place, {size}, array", from_rust("place", path, "cross:2"), call)
+        compare(["place", path, "cross:2"], {f"place, {size}, array": call})

@@ -23,57 +23,66 @@ enum Column<'py> {
     Integers(PyReadonlyArray1<'py, i64>),
 }
 
-/// A column's length, and what appends the text of a row unless that is missing.
-type Reader<'a> = (usize, Box<dyn Fn(usize, &mut String) -> Option<()> + 'a>);
+/// A [`Column`] with its arrays borrowed.
+enum Cells<'a> {
+    Coded(&'a [i64], &'a [Option<PyBackedStr>]),
+    Doubles(&'a [f64]),
+    Singles(&'a [f32]),
+    Integers(&'a [i64]),
+}
 
 impl Frame<'_> {
     /// The headings with the rows below them, and whether any cell is missing and so left blank.
     pub fn sheet(&self, name: &str) -> PyResult<(Sheet, bool)> {
         let Self(headings, columns) = self;
-        let readers = columns.iter().map(Column::reader).collect::<PyResult<Vec<_>>>()?;
+        let columns = columns.iter().map(Column::cells).collect::<PyResult<Vec<_>>>()?;
         let (mut sheet, mut has_gaps) = (Sheet::new(name), false);
         sheet.push_row(headings).map_err(raise)?;
-        let mut texts = vec![String::new(); columns.len()];
-        for row in 0..readers.iter().map(|&(length, _)| length).min().unwrap_or(0) {
-            for (text, (_, read)) in texts.iter_mut().zip(&readers) {
-                text.clear();
-                has_gaps |= read(row, text).is_none();
-            }
-            sheet.push_row(&texts).map_err(raise)?;
+        let mut buffers = vec![String::new(); columns.len()];
+        for row in 0..columns.iter().map(Cells::len).min().unwrap_or(0) {
+            let texts = columns.iter().zip(&mut buffers).map(|(cells, buffer)| cells.text(row, buffer));
+            let texts = texts.inspect(|text| has_gaps |= text.is_none()).map(Option::unwrap_or_default);
+            sheet.push_row(texts).map_err(raise)?;
         }
         Ok((sheet, has_gaps))
     }
 }
 
 impl Column<'_> {
-    fn reader(&self) -> PyResult<Reader<'_>> {
+    fn cells(&self) -> PyResult<Cells<'_>> {
         Ok(match self {
-            Column::Coded(codes, texts) => {
-                let codes = codes.as_slice()?;
-                let read = |row: usize, text: &mut String| {
-                    text.write_str(texts.get(codes[row] as usize)?.as_ref()?).ok()
-                };
-                (codes.len(), Box::new(read))
-            }
-            Column::Doubles(cells) => numbers(cells.as_slice()?, f64::is_nan),
-            Column::Singles(cells) => numbers(cells.as_slice()?, f32::is_nan),
-            Column::Integers(cells) => {
-                // Most are codes of one digit, which need no formatter.
-                let cells = cells.as_slice()?;
-                let read = |row: usize, text: &mut String| match cells[row] {
-                    digit @ 0..=9 => text.write_char(char::from(b'0' + digit as u8)).ok(),
-                    number => write!(text, "{number}").ok(),
-                };
-                (cells.len(), Box::new(read))
-            }
+            Column::Coded(codes, texts) => Cells::Coded(codes.as_slice()?, texts),
+            Column::Doubles(numbers) => Cells::Doubles(numbers.as_slice()?),
+            Column::Singles(numbers) => Cells::Singles(numbers.as_slice()?),
+            Column::Integers(numbers) => Cells::Integers(numbers.as_slice()?),
         })
     }
 }
 
-fn numbers<T: Copy + Display>(cells: &[T], is_missing: fn(T) -> bool) -> Reader<'_> {
-    let read = move |row: usize, text: &mut String| {
-        let cell = Some(cells[row]).filter(|&cell| !is_missing(cell))?;
-        write!(text, "{cell}").ok()
-    };
-    (cells.len(), Box::new(read))
+impl Cells<'_> {
+    fn len(&self) -> usize {
+        match self {
+            Cells::Coded(numbers, _) | Cells::Integers(numbers) => numbers.len(),
+            Cells::Doubles(numbers) => numbers.len(),
+            Cells::Singles(numbers) => numbers.len(),
+        }
+    }
+
+    /// The text of a row, unless it is missing. A number may be written into `buffer`.
+    #[inline]
+    fn text<'b>(&'b self, row: usize, buffer: &'b mut String) -> Option<&'b str> {
+        let number: &dyn Display = match self {
+            Cells::Coded(codes, texts) => return texts.get(codes[row] as usize)?.as_deref(),
+            // Most integers are codes of one digit, which need no formatter.
+            Cells::Integers(numbers) if (0..10).contains(&numbers[row]) => {
+                return "0123456789".get(numbers[row] as usize..=numbers[row] as usize);
+            }
+            Cells::Integers(numbers) => &numbers[row],
+            Cells::Doubles(numbers) => Some(&numbers[row]).filter(|number| !number.is_nan())?,
+            Cells::Singles(numbers) => Some(&numbers[row]).filter(|number| !number.is_nan())?,
+        };
+        buffer.clear();
+        write!(buffer, "{number}").ok()?;
+        Some(buffer)
+    }
 }
