@@ -122,8 +122,7 @@ fn distortion(crs: &Crs, bounds: Bounds) -> f64 {
         let length: f64 = earth.inverse(from[1], from[0], to[1], to[0]);
         Some((PACE / length - 1.0).abs())
     };
-    let share = |step: u32| f64::from(step) / f64::from(SAMPLES - 1);
-    let places = (0..SAMPLES * SAMPLES).map(|at| bounds.at([share(at % SAMPLES), share(at / SAMPLES)]));
+    let places = bounds.samples(SAMPLES);
     let errors = places.flat_map(|place| [0.0, 45.0, 90.0, 135.0].map(|direction| error(place, direction)));
     errors.flatten().fold(0.0, f64::max)
 }
@@ -147,6 +146,12 @@ impl Bounds {
     /// The position at these shares of the width and the height.
     pub fn at(&self, shares: [f64; 2]) -> [f64; 2] {
         [0, 1].map(|axis| self.low[axis] + shares[axis] * self.size()[axis])
+    }
+
+    /// Evenly spaced positions over the box, so many along each side, its corners included.
+    pub fn samples(self, along: u32) -> impl Iterator<Item = [f64; 2]> {
+        let share = move |step: u32| f64::from(step) / f64::from(along - 1);
+        (0..along * along).map(move |at| self.at([share(at % along), share(at / along)]))
     }
 
     /// Of the longitudes that name one meridian, the one nearest to this box of degrees.

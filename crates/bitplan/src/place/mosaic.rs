@@ -2,10 +2,10 @@
 //! their units to one checked layout. It holds a sample of the raster, never all of it.
 
 use bitplan_core::Budget;
-use bitplan_formats::geo::{Bounds, Ground, Lattice, Space};
+use bitplan_formats::geo::{Bounds, Lattice, Space};
 use bitplan_formats::read::map::Raster;
 use bitplan_formats::write::layout::{PlacedUnit, Placement, Verdict};
-use bitplan_place::{Rule, check};
+use bitplan_place::{Rule, Unit, check};
 
 use super::problem::Posed;
 use super::{PlaceJob, PlaceOptions, units};
@@ -110,12 +110,11 @@ impl Mosaic {
         if space.is_flat() {
             return [1.0; 2];
         }
-        let share = |step: u32| f64::from(step) / f64::from(SAMPLES - 1);
         let Lattice { rows, cols, .. } = self.lattice;
         let centres = Bounds::around(
             [[0, 0], [rows as i64 - 1, cols as i64 - 1]].map(|cell| self.lattice.centre(cell)),
         );
-        let places = (0..SAMPLES * SAMPLES).map(|at| centres.at([share(at % SAMPLES), share(at / SAMPLES)]));
+        let places = centres.samples(SAMPLES);
         let strides = places.filter_map(|place| space.stride(place, 0.0).zip(space.stride(place, 90.0)));
         strides.fold([0.0; 2], |most, (north, east)| {
             [0, 1].map(|axis| most[axis].max(MARGIN * north[axis].hypot(east[axis])))
@@ -125,15 +124,15 @@ impl Mosaic {
     /// The layout of the tiles' units, each an x, a y and a value, once the checker has found no
     /// conflict among them all. `bound` is the sum of bounds of tiles that cover the raster.
     pub fn assemble(self, found: &[[f64; 3]], bound: f64, budget: &Budget) -> Result<Placement, Error> {
-        let Self { mut job, lattice } = self;
+        let Self { job, lattice } = self;
         let sample = Posed::new(&job.map, &job.options, &Default::default(), budget)?;
-        // For the checker, units stand in the cells of the whole raster.
-        let drawn =
-            std::mem::replace(&mut job.map.ground, Ground::Grid { lattice, free: Default::default() });
-        let positions: Vec<_> = found.iter().map(|&[x, y, _]| [x, y]).collect();
-        let standing = units::for_engine(&job.map, &positions, None)?;
-        let fixed = units::for_engine(&job.map, &job.fixed.positions, None)?;
-        job.map.ground = drawn;
+        // For the checker, units stand in the cells of the whole raster, not in those of the sample.
+        let on_lattice = |position: [f64; 2]| {
+            let cell = Some(lattice.cell(position));
+            Ok::<_, Error>(Unit { position: units::measured(&job.map, position)?, cell, group: None })
+        };
+        let standing: Vec<_> = found.iter().map(|&[x, y, _]| on_lattice([x, y])).collect::<Result<_, _>>()?;
+        let fixed = job.fixed.positions.iter().copied().map(on_lattice).collect::<Result<_, _>>()?;
         let audit = check::audit(&bitplan_place::Problem { fixed, ..sample.problem }, &standing, 0, budget);
         if audit.is_none_or(|audit| audit.conflicts > 0) {
             return Err(Error::Internal("units from different tiles conflict".to_owned()));
