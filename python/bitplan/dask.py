@@ -56,10 +56,10 @@ def place(
     """
     if raster.ndim != 2 or (values is not None and getattr(values, "shape", None) != raster.shape):
         raise ValueError("the raster must have two dimensions, and its values be an array of the same shape")
-    layers = [raster] if values is None else [raster, values]
+    is_own_values = values is raster
+    layers = [raster] if values is None or is_own_values else [raster, values]
     stride = math.ceil(max(*raster.shape, 1) / SAMPLE)
     sample = compute(*(layer[::stride, ::stride] for layer in layers))
-    is_own_values = values is raster
     keywords["threads"] = threads
     arguments = _place.arguments(
         sample[0], values=_values(sample, is_own_values), time_limit=time_limit, **keywords

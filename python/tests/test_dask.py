@@ -51,6 +51,11 @@ def test_values_and_fixed_units_hold_across_tiles():
     assert bitplan.place(free, check=layout, **keywords).status == "sound"
 
 
+def test_a_raster_can_be_its_own_values():
+    worth = da.from_array(np.array([[1.0, 3.5, 2.0, np.nan, 4.0]]), (1, 2))
+    assert bitplan.dask.place(worth, values=worth, spacing=2).value == 7.5
+
+
 @pytest.mark.parametrize(
     "keywords",
     [
