@@ -72,7 +72,9 @@ fn has_no_plan(goal: Goal, part: &Part, work_left: &mut u64) -> bool {
     *work_left = work_left.saturating_sub(
         ((WORK_PER_COLUMN + WORK_PER_CELL * part.rows.len()) * rules.table.columns.len()) as u64,
     );
-    let Ok(compiled) = Compiled::new(rules, part, goal.tuning.most_cells, goal.budget) else { return false };
+    let Ok(compiled) = Compiled::new(rules, part, Some(goal.tuning.most_cells), goal.budget) else {
+        return false;
+    };
     if !compiled.complete || check_opening(&compiled).is_err() {
         return false;
     }

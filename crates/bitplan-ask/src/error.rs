@@ -1,9 +1,8 @@
 //! Why there is no plan.
 
-use crate::Fault;
+use bitplan_core::{Shortage, list};
 
-/// A message names this many objects, and counts the rest.
-const MOST_NAMES: usize = 12;
+use crate::Fault;
 
 /// Why [`solve`](crate::solve) has no plan to give.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -50,15 +49,8 @@ pub enum Error {
     #[error("stopped before finding a plan, or a proof that there is none; allow more time")]
     Stopped,
     /// The memory limit leaves no room for the table or for a plan.
-    #[error(
-        "this table needs at least {} MB to solve, which is over the memory limit; \
-         raise the limit, or leave out rows or columns",
-        .bytes.div_ceil(1 << 20)
-    )]
-    OutOfMemory {
-        /// The least that would be needed.
-        bytes: u64,
-    },
+    #[error("solving this table {0}; raise the limit, or leave out rows or columns")]
+    OutOfMemory(#[from] Shortage),
     /// The checker refused the solver's plan: a fault in bitplan.
     #[error("internal fault, please report it: the plan failed its check: {0}")]
     FailedCheck(#[from] Fault),
@@ -71,14 +63,5 @@ impl Error {
             self,
             Self::NothingApplies { .. } | Self::TooFewQuestions { .. } | Self::UnusableFirst { .. }
         )
-    }
-}
-
-/// Names for a message: `A, B, C`, cut short when there are many.
-pub(crate) fn list(names: &[String]) -> String {
-    let shown = names[..names.len().min(MOST_NAMES)].join(", ");
-    match names.len().saturating_sub(MOST_NAMES) {
-        0 => shown,
-        more => format!("{shown} and {more} more"),
     }
 }

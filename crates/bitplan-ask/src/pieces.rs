@@ -16,7 +16,14 @@ const LEAST_WORK_PER_ROW: u64 = 1 << 13;
 /// A piece is proved only so that work on it can stop, which is worth one part in so many.
 const PROVING_SHARE: u64 = 16;
 
-/// A sample's matrix is this many times smaller than the largest that is not thinned.
+/// Each thread gets so many pieces before they are grafted, and their memory is counted.
+const PIECES_IN_A_BATCH: usize = 64;
+
+/// A row of a piece that waits its turn: its number and its weight.
+const BYTES_PER_WAITING_ROW: usize = 16;
+
+/// A sample's matrix is this many times smaller than the largest that is not thinned. A cell of it takes about
+/// two bytes while it is made, so it also has this many times fewer cells than there are bytes of memory.
 const SAMPLE_SHARE: usize = 8;
 
 /// Writes a plan, with about `work_per_row` spent on each piece. For the worst case, only pieces
@@ -36,13 +43,20 @@ pub(crate) fn plan(goal: Goal, work_per_row: u64, to_beat: f64) -> Result<Draft,
         }
         Ok(split)
     })?;
-    let solve = |(part, arrival): (Part, Arrival)| {
-        let cap = arrival.room_left(goal.room()).questions;
-        (piece(Goal { cap, ..goal }, &part, work_per_row, to_beat - arrival.cost), arrival)
-    };
     pieces.retain(|(part, _)| compiled.rules.objects(part.rows.iter().copied()).len() > 1);
-    for (piece, arrival) in goal.budget.map(pieces, solve) {
-        draft.graft(&arrival, piece?);
+    let waiting: usize = pieces.iter().map(|(part, _)| BYTES_PER_WAITING_ROW * part.rows.len()).sum();
+    let left = goal.budget.holding(compiled.bytes() + waiting as u64);
+    while !pieces.is_empty() {
+        let batch = pieces.split_off(pieces.len().saturating_sub(PIECES_IN_A_BATCH * left.threads()));
+        left.require(draft.bytes)?;
+        let budget = &left.holding(draft.bytes).per_thread();
+        let solve = |(part, arrival): (Part, Arrival)| {
+            let cap = arrival.room_left(goal.room()).questions;
+            (piece(Goal { cap, budget, ..goal }, &part, work_per_row, to_beat - arrival.cost), arrival)
+        };
+        for (piece, arrival) in left.map(batch, solve) {
+            draft.graft(&arrival, piece?);
+        }
     }
     Ok(draft)
 }
@@ -64,9 +78,16 @@ fn piece(whole: Goal, part: &Part, work_per_row: u64, to_beat: f64) -> Result<Dr
     if whole.budget.exhausted() {
         return Err(Error::Stopped);
     }
-    // If the thinned splits were of no use to any of the rows, only all of them will do.
-    let most_cells =
-        if part.rows.len() == whole.compiled.part.rows.len() { usize::MAX } else { whole.tuning.most_cells };
+    let (rows, columns) = (part.rows.len(), whole.compiled.rules.table.columns.len());
+    let most_cells = match whole.tuning {
+        // If the thinned splits were of no use to any of the rows, only all of them will do.
+        _ if rows == whole.compiled.part.rows.len() => None,
+        // A piece that they left large gets a trunk of its own.
+        Tuning { piece_rows, most_cells, .. } if rows > *piece_rows => {
+            Some((rows * columns * piece_rows / 2).min(*most_cells))
+        }
+        Tuning { most_cells, .. } => Some(*most_cells),
+    };
     let compiled = Compiled::new(whole.compiled.rules, part, most_cells, whole.budget)?;
     let goal =
         Goal { compiled: &compiled, tuning: &Tuning { threaded_work: u64::MAX, ..*whole.tuning }, ..whole };
@@ -98,7 +119,8 @@ pub(crate) fn improve(goal: Goal, planner: &mut Planner, round: u64) -> Result<(
 
 /// Some rows, few enough to need no thinning. Their worst case bounds the table's.
 pub(crate) fn sample(Goal { compiled, tuning, budget, .. }: Goal) -> Part {
-    let len = (tuning.most_cells / SAMPLE_SHARE / compiled.rules.table.columns.len()).isqrt();
+    let cells = tuning.most_cells.min(budget.holding(compiled.bytes()).memory() as usize);
+    let len = (cells / SAMPLE_SHARE / compiled.rules.table.columns.len()).isqrt();
     let rows =
         fastrand::Rng::with_seed(budget.seed()).choose_multiple(compiled.part.rows.iter().copied(), len);
     Part { weights: vec![1.0; rows.len()], rows, first: None }

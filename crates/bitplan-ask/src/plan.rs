@@ -64,6 +64,16 @@ pub struct Score {
     pub average: f64,
 }
 
+impl Score {
+    /// The figure that an objective minimises.
+    pub fn of(self, objective: Objective) -> f64 {
+        match objective {
+            Objective::Worst => self.worst,
+            Objective::Average => self.average,
+        }
+    }
+}
+
 /// A plan that has passed the checker, with its figures.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Solution {

@@ -69,7 +69,8 @@ impl<'a> Planner<'a> {
             Objective::Worst => prices.cheapest.max(prices.dearest / FIRST_STEPS),
             Objective::Average => (best.total - lower) / FIRST_STEPS,
         });
-        let memo = Memo::new(goal.budget, goal.compiled.bytes() + best.bytes());
+        // The next plan takes about as much memory as this one.
+        let memo = Memo::new(goal.budget, goal.compiled.bytes() + best.bytes);
         Self {
             goal,
             best,

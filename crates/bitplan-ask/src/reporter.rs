@@ -1,20 +1,19 @@
 //! What the caller is told: figures in the table's own units, and a plan that has passed the checker.
 
-use bitplan_core::Outcome;
+use bitplan_core::{Budget, Outcome};
 
-use crate::draft::Draft;
+use crate::check::check_within;
 use crate::goal::Goal;
 use crate::planner::Planner;
 use crate::rules::Rules;
-use crate::{Error, Fault, Objective, Plan, Solution, check};
+use crate::{Error, Fault, Node, Objective, Plan, Solution};
 
-/// A plan for so many rows and nodes together takes long enough to check that this is done when it is
-/// found, and not after the budget has ended.
-const SLOW_TO_CHECK: usize = 1 << 16;
+/// A plan that takes this much work to check is checked when it is found, and not after the budget has ended.
+const SLOW_TO_CHECK: u64 = 1 << 25;
 
 pub(crate) struct Reporter<'a> {
     goal: Goal<'a>,
-    /// The latest plan that was slow to check, and its value.
+    /// The latest plan that has been checked, and its value in the units of the search.
     checked: Option<(f64, Solution)>,
 }
 
@@ -23,33 +22,30 @@ impl<'a> Reporter<'a> {
         Self { goal, checked: None }
     }
 
-    /// Whether the best plan has been checked already, and so should stay as it is.
-    pub fn has_checked(&self, planner: &Planner) -> bool {
-        self.checked.as_ref().is_some_and(|checked| checked.0 == planner.upper())
+    /// Whether a plan has been checked already. Polishing one so large would take too long.
+    pub fn has_checked(&self) -> bool {
+        self.checked.is_some()
     }
 
-    pub fn progress(&mut self, planner: &Planner) -> Result<(), Error> {
-        let upper = planner.upper();
-        self.goal
-            .budget
-            .report(Outcome { value: self.real(upper), bound: self.real(planner.lower.min(upper)) });
-        if planner.best.nodes.len() + self.goal.compiled.part.rows.len() >= SLOW_TO_CHECK
-            && !self.has_checked(planner)
-        {
-            self.checked = None;
-            self.checked = Some((upper, self.check(planner.best.clone())?));
+    pub fn progress(&mut self, planner: &mut Planner) -> Result<(), Error> {
+        if planner.best.work >= SLOW_TO_CHECK {
+            self.check(planner, &self.goal.budget.overtime())?;
         }
+        let upper = planner.upper();
+        let outcome = Outcome { value: self.real(upper), bound: self.real(planner.lower.min(upper)) };
+        self.goal.budget.report(outcome);
         Ok(())
     }
 
-    pub fn solution(mut self, planner: Planner) -> Result<Solution, Error> {
+    /// The best plan that there was time to check.
+    pub fn solution(mut self, mut planner: Planner) -> Result<Solution, Error> {
+        self.progress(&mut planner)?;
+        self.check(&mut planner, &Budget::default())?;
+        let (value, mut solution) = self.checked.take().ok_or(Error::Stopped)?;
         // With inexact costs, the proof is of costs that were rounded down.
-        let proved = planner.is_proved() && self.goal.compiled.rules.scale.is_exact();
+        let proved =
+            planner.is_proved() && value == planner.upper() && self.goal.compiled.rules.scale.is_exact();
         let bound = if proved { f64::INFINITY } else { self.real(planner.lower) };
-        let mut solution = match self.checked.take_if(|checked| checked.0 == planner.upper()) {
-            Some(checked) => checked.1,
-            None => self.check(planner.best)?,
-        };
         solution.outcome.bound = bound.min(solution.outcome.value);
         Ok(solution)
     }
@@ -63,19 +59,24 @@ impl<'a> Reporter<'a> {
         }
     }
 
-    /// The plan with the checker's figures, and as yet no bound.
-    fn check(&self, draft: Draft) -> Result<Solution, Error> {
+    /// Takes the nodes of the planner's best plan, unless it has before, and keeps them if they pass the
+    /// checker within the budget.
+    fn check(&mut self, planner: &mut Planner, budget: &Budget) -> Result<(), Error> {
+        let nodes: Vec<Node> = std::mem::take(&mut planner.best.nodes);
+        if nodes.is_empty() {
+            return Ok(());
+        }
         let (Rules { table, options, .. }, objective) = (self.goal.compiled.rules, self.goal.objective);
-        let questions = table.columns.iter().map(|column| column.question.clone()).collect();
-        let plan = Plan { questions, objects: table.objects.clone(), nodes: draft.nodes };
-        let mut audit = check(table, options, &plan)?;
+        let mut plan = Plan { questions: Vec::new(), objects: Vec::new(), nodes };
+        let Some(mut audit) = check_within(table, options, &plan, budget)? else { return Ok(()) };
         if let Some(note) = audit.notes.pop() {
             return Err(Fault::OutsideTheRules(note).into());
         }
-        let value = match objective {
-            Objective::Worst => audit.score.worst,
-            Objective::Average => audit.score.average,
-        };
-        Ok(Solution { plan, objective, outcome: Outcome { value, bound: 0.0 }, score: audit.score })
+        self.checked = None;
+        plan.questions = table.columns.iter().map(|column| column.question.clone()).collect();
+        plan.objects = table.objects.clone();
+        let outcome = Outcome { value: audit.score.of(objective), bound: 0.0 };
+        self.checked = Some((planner.upper(), Solution { plan, objective, outcome, score: audit.score }));
+        Ok(())
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use bitplan_core::Scale;
 
-use crate::{Answer, Cell, Inapplicable, Options, Table, Value};
+use crate::{Answer, Cell, Column, Inapplicable, Options, Table, Value};
 
 /// The dearest question costs at most this many units, so sums along any path are exact in an `f64`.
 const MOST_UNITS: u64 = 1 << 38;
@@ -123,6 +123,11 @@ impl<'a> Rules<'a> {
         }
     }
 
+    /// The answers that some row may give to a column when there is no threshold, ascending.
+    pub fn answers(&self, column: u32) -> &[Answer] {
+        &self.answers[column as usize]
+    }
+
     /// The number of leads of a split, counting those that no candidate takes.
     pub fn arity(&self, split: Split) -> usize {
         match split.cut {
@@ -149,11 +154,11 @@ impl<'a> Rules<'a> {
         }
     }
 
-    /// The share of a row's weight that goes down a lead: each of its answers takes as much.
-    pub fn share(&self, split: Split, row: u32, lead: usize) -> f64 {
+    /// The share of a row's weight that goes down the lead that `is_meant`: each of its answers takes as much.
+    pub fn share(&self, split: Split, row: u32, is_meant: impl Fn(usize) -> bool) -> f64 {
         let (mut here, mut all) = (0.0, 0.0);
         self.each_answer(split, self.cell(split.column, row), |answer| {
-            here += f64::from(self.lead(split, answer) == lead);
+            here += f64::from(is_meant(self.lead(split, answer)));
             all += 1.0;
         });
         here / all
@@ -177,10 +182,16 @@ impl<'a> Rules<'a> {
     }
 
     fn measurement_cuts(&self, column: u32, rows: &[u32]) -> Vec<Cut> {
-        let cells = || rows.iter().map(|&row| self.cell(column, row));
+        let Column { cells, cell_of_row, .. } = &self.table.columns[column as usize];
+        let used: Vec<u32> = match rows.len() == cell_of_row.len() {
+            true => self.used_cells[column as usize].clone(),
+            false => rows.iter().map(|&row| cell_of_row[row as usize]).collect(),
+        };
+        let cells = || used.iter().map(|&cell| &cells[cell as usize]);
         let spans = || cells().filter(|cell| !(self.skips() && cell.inapplicable)).filter_map(span);
         let mut ends: Vec<f64> =
             spans().flat_map(|(low, high)| [low, high]).filter(|end| end.is_finite()).collect();
+        ends.dedup();
         let inapplicable = self.answers_inapplicable(column);
         let third_lead = inapplicable && !self.options.binary;
         if !(third_lead && cells().any(|cell| cell.value.is_none())) {

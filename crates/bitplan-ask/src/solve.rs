@@ -37,12 +37,12 @@ pub(crate) fn solve_tuned(
     budget: &Budget,
     tuning: &Tuning,
 ) -> Result<Solution, Error> {
-    let rules = Rules::new(table, options);
+    let (rules, budget) = (Rules::new(table, options), &budget.holding(table.bytes()));
     let heaviest = table.rows.iter().map(|row| row.weight).fold(f64::MIN_POSITIVE, f64::max);
     let weights = table.rows.iter().map(|row| row.weight / heaviest).collect();
     let part = Part { rows: (0..table.rows.len() as u32).collect(), weights, first: options.first };
     let (objective, cap) = (options.objective, options.max_questions.unwrap_or(u32::MAX));
-    let mut compiled = Compiled::new(&rules, &part, tuning.most_cells, budget)?;
+    let mut compiled = Compiled::new(&rules, &part, Some(tuning.most_cells), budget)?;
     if !compiled.complete {
         let goal = Goal { compiled: &compiled, objective, cap, budget, tuning };
         let draft = blame::check_opening(&compiled)
@@ -54,7 +54,7 @@ pub(crate) fn solve_tuned(
         }
         // Thinned splits can give a plan, but no proof that there is none.
         drop(compiled);
-        compiled = Compiled::new(&rules, &part, usize::MAX, budget)?;
+        compiled = Compiled::new(&rules, &part, None, budget)?;
     }
     let goal = Goal { compiled: &compiled, objective, cap, budget, tuning };
     refine(goal, first_plan(goal)?)
@@ -63,11 +63,18 @@ pub(crate) fn solve_tuned(
 /// Works on a plan and its bound, in rounds, until they meet or the budget ends.
 fn refine(goal: Goal, first: Draft) -> Result<Solution, Error> {
     let Goal { compiled, objective, tuning, .. } = goal;
-    // A thinned matrix proves nothing, but a sample of its rows with all their splits may.
+    // The best plan is kept while the next is made.
+    let budget = goal.budget.holding(first.bytes);
+    // A thinned matrix proves nothing, but a sample of its rows with all their splits may. It gets half of
+    // the memory that two plans leave.
     let sample = (objective == Objective::Worst && !compiled.complete).then(|| pieces::sample(goal));
+    let spare = sample.as_ref().map_or(0, |_| budget.holding(compiled.bytes() + first.bytes).memory() / 2);
+    let (budget, sample_budget) = (&budget.holding(spare), &budget.clone().with_memory(spare));
+    let goal = Goal { budget, ..goal };
     let sample =
-        sample.as_ref().and_then(|part| Compiled::new(compiled.rules, part, usize::MAX, goal.budget).ok());
-    let sample = sample.as_ref().map(|compiled| Goal { compiled, cap: u32::MAX, ..goal });
+        sample.as_ref().and_then(|part| Compiled::new(compiled.rules, part, None, sample_budget).ok());
+    let sample =
+        sample.as_ref().map(|compiled| Goal { compiled, cap: u32::MAX, budget: sample_budget, ..goal });
     let mut sampler = sample.and_then(|goal| Some(Planner::new(goal, policy::greedy(goal).ok()?)));
     let mut prove = |planner: &mut Planner, round| match &mut sampler {
         Some(sampler) => sampler.prove(round).map(|()| planner.lower = planner.lower.max(sampler.lower)),
@@ -82,10 +89,10 @@ fn refine(goal: Goal, first: Draft) -> Result<Solution, Error> {
     };
 
     let (mut planner, mut reporter) = (Planner::new(goal, first), Reporter::new(goal));
-    reporter.progress(&planner)?;
+    reporter.progress(&mut planner)?;
     for round in tuning.rounds() {
         let proving = prove(&mut planner, round);
-        reporter.progress(&planner)?;
+        reporter.progress(&mut planner)?;
         // A round with nothing to search never looks at the budget itself.
         if proving.is_err()
             || improve(&mut planner, round).is_err()
@@ -94,9 +101,9 @@ fn refine(goal: Goal, first: Draft) -> Result<Solution, Error> {
         {
             break;
         }
-        reporter.progress(&planner)?;
+        reporter.progress(&mut planner)?;
     }
-    if objective == Objective::Worst && compiled.complete && !reporter.has_checked(&planner) {
+    if objective == Objective::Worst && compiled.complete && !reporter.has_checked() {
         planner.polish();
     }
     reporter.solution(planner)

@@ -1,5 +1,8 @@
 //! The table as a reader hands it over: every spelling settled, nothing yet prepared for a search.
 
+/// What the smallest allocation takes.
+pub(crate) const BLOCK_BYTES: usize = 32;
+
 /// Rows that describe objects, and columns that are questions.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Table {
@@ -66,6 +69,20 @@ pub enum Value {
     Answers(Vec<u32>),
     /// Any measurement between the two ends, which are finite, in order, and included.
     Range(f64, f64),
+}
+
+impl Table {
+    /// About the memory that it holds, with the copies of its names that a plan gets.
+    pub fn bytes(&self) -> u64 {
+        let name = |name: &String| 2 * (size_of::<String>() + BLOCK_BYTES.max(name.len() + BLOCK_BYTES / 2));
+        let column = |Column { question, cells, cell_of_row }: &Column| {
+            let names: usize = question.answers.iter().chain([&question.name]).map(name).sum();
+            let lists = if question.is_measurement() { 0 } else { BLOCK_BYTES * cells.len() };
+            2 * size_of::<Column>() + names + size_of_val(&**cells) + lists + size_of_val(&**cell_of_row)
+        };
+        let objects: usize = self.objects.iter().map(name).sum();
+        (objects + size_of_val(&*self.rows) + self.columns.iter().map(column).sum::<usize>()) as u64
+    }
 }
 
 impl Question {

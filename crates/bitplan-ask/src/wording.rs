@@ -2,7 +2,7 @@
 
 use crate::compile::Compiled;
 use crate::matrix::Rows;
-use crate::rules::span;
+use crate::rules::{Cut, span};
 use crate::{Answer, Node};
 
 /// What a person is asked at one step.
@@ -14,37 +14,34 @@ pub(crate) struct Step {
 }
 
 pub(crate) fn step(compiled: &Compiled, rows: &Rows, split: usize) -> Step {
-    let (rules, source) = (compiled.rules, compiled.source(split));
-    let column = &rules.table.columns[source.split.column as usize];
-    let mut cells = Vec::new();
-    // A column seldom has more than 64 cells, so a word filters out nearly all repeats.
-    let mut seen = 0u64;
-    for row in rows.iter().flat_map(|row| compiled.table_rows(row)) {
-        let cell = column.cell_of_row[row as usize];
-        let bit = 1u64.checked_shl(cell).unwrap_or(0);
-        if seen & bit == 0 {
-            seen |= bit;
-            cells.push(&column.cells[cell as usize]);
-        }
+    let (rules, matrix, source) = (compiled.rules, &compiled.matrix, compiled.source(split));
+    let (question, first_plane) = (source.split.column, matrix.layout.planes_of(split).start);
+    let planed = |answer| Some((answer, first_plane + source.plane(rules.lead(source.split, answer))?));
+    if source.split.cut == Cut::Each {
+        // Each answer has a lead of its own, so the matrix knows which are given.
+        let is_given = |&(_, plane): &(Answer, usize)| rows.ends_within(matrix.lead(split, plane)).is_some();
+        let answers = rules.answers(question).iter().copied().filter_map(planed).filter(is_given).collect();
+        return Step { question, threshold: None, answers };
     }
-    let mut answers = Vec::new();
-    cells.iter().for_each(|cell| rules.each_answer(source.split, cell, |answer| answers.push(answer)));
-    answers.sort_unstable();
-    answers.dedup();
-    let first_plane = compiled.matrix.layout.planes_of(split).start;
-    let plane =
-        |answer| first_plane + source.leads.partition_point(|&lead| lead < rules.lead(source.split, answer));
 
+    let mut cells = Vec::new();
+    rows.iter().for_each(|row| cells.extend(compiled.table_rows(row).map(|row| rules.cell(question, row))));
     let threshold = source.split.threshold().map(|at| {
-        let ends = || {
-            cells.iter().copied().filter_map(span).flat_map(<[f64; 2]>::from).filter(|end| end.is_finite())
-        };
-        let low = ends().filter(|&end| end <= at).reduce(f64::max);
-        let high = ends().filter(|&end| end > at).reduce(f64::min);
-        low.zip(high).map_or(at, |(low, high)| round_number(low, high))
+        let ends = cells.iter().copied().filter_map(span).flat_map(<[f64; 2]>::from);
+        let (low, high) = ends.fold((f64::NEG_INFINITY, f64::INFINITY), |(low, high), end| {
+            if end <= at { (low.max(end), high) } else { (low, high.min(end)) }
+        });
+        if low.is_finite() && high.is_finite() { round_number(low, high) } else { at }
     });
-    let answers = answers.into_iter().map(|answer| (answer, plane(answer))).collect();
-    Step { question: source.split.column, threshold, answers }
+    let mut answers = Vec::new();
+    for cell in cells {
+        rules.each_answer(source.split, cell, |answer| {
+            if let Err(place) = answers.binary_search(&answer) {
+                answers.insert(place, answer);
+            }
+        });
+    }
+    Step { question, threshold, answers: answers.into_iter().filter_map(planed).collect() }
 }
 
 pub(crate) fn end(compiled: &Compiled, rows: &Rows) -> Node {

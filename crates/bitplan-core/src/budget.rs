@@ -3,7 +3,7 @@
 //! Once [`Budget::exhausted`] has said yes it keeps saying yes, so a solver can unwind at leisure.
 
 use std::fmt;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -15,21 +15,46 @@ use crate::{Outcome, machine};
 /// Any machine can spare this many bytes, so smaller needs are granted without asking it.
 const SMALL_MEMORY: u64 = 32 << 20;
 
-/// A switch that stops a solver from another thread or a signal handler.
+/// A job may end half a second late. Part of that is for finishing what would otherwise be lost.
+const OVERTIME: Duration = Duration::from_millis(250);
+
+/// A switch that stops a solver from another thread.
 #[derive(Clone, Debug, Default)]
-pub struct Stop(Arc<AtomicBool>);
+pub struct Stop(Arc<OnceLock<Instant>>);
 
 impl Stop {
     /// Asks the solver to return the best result so far. Returns whether it had been asked before.
     pub fn request(&self) -> bool {
-        self.0.swap(true, Relaxed)
+        self.0.set(Instant::now()).is_err()
     }
 
     /// Whether [`request`](Self::request) has been called.
     pub fn requested(&self) -> bool {
-        self.0.load(Relaxed)
+        self.0.get().is_some()
     }
 }
+
+/// A job needs more memory than its budget has. It displays as the end of a sentence about the job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shortage {
+    /// The least that would do, in bytes.
+    pub needed: u64,
+    /// What the budget allows.
+    pub limit: u64,
+}
+
+impl fmt::Display for Shortage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (needed, limit) = (self.needed.div_ceil(1_000_000), self.limit / 1_000_000);
+        // A need that grows is found out as soon as it passes the limit, and then says nothing of its end.
+        if needed <= limit + 1 + limit / 20 {
+            return write!(f, "takes more than the memory limit of {limit} MB");
+        }
+        write!(f, "takes at least {needed} MB, and the memory limit is {limit} MB")
+    }
+}
+
+impl std::error::Error for Shortage {}
 
 /// The time, memory and threads that a solver may use. Clones share one clock and one [`Stop`].
 ///
@@ -47,8 +72,11 @@ impl Stop {
 #[derive(Clone, Default)]
 pub struct Budget {
     deadline: Option<Instant>,
+    /// How long after its deadline, or a stop, the budget ends.
+    overtime: Duration,
     polls_left: Option<Arc<AtomicU64>>,
     memory: Option<u64>,
+    held: u64,
     threads: Option<usize>,
     seed: u64,
     stop: Stop,
@@ -71,7 +99,7 @@ impl Budget {
 
     /// Allows the solver this many bytes.
     pub fn with_memory(mut self, bytes: u64) -> Self {
-        self.memory = Some(bytes);
+        (self.memory, self.held) = (Some(bytes), 0);
         self
     }
 
@@ -99,12 +127,34 @@ impl Budget {
         Self { progress: None, ..self.clone() }
     }
 
+    /// What is left for an inner step while the caller holds `bytes` more.
+    pub fn holding(&self, bytes: u64) -> Self {
+        Self { held: self.held.saturating_add(bytes), ..self.clone() }
+    }
+
+    /// The same budget, ending so much sooner.
+    pub fn sooner(&self, time: Duration) -> Self {
+        let deadline = self.deadline.map(|deadline| deadline.checked_sub(time).unwrap_or_else(Instant::now));
+        Self { deadline, ..self.clone() }
+    }
+
+    /// The same budget, ending a moment later: for a step without which the work so far would be lost.
+    pub fn overtime(&self) -> Self {
+        Self { overtime: OVERTIME, polls_left: None, ..self.clone() }
+    }
+
+    /// The budget of one of the jobs of a [`map`](Self::map): one thread, and its share of the memory.
+    pub fn per_thread(&self) -> Self {
+        self.clone().with_threads(1).with_memory(self.memory() / self.threads() as u64)
+    }
+
     /// Whether the solver should return now. It reads the clock: poll every millisecond or so.
     pub fn exhausted(&self) -> bool {
         let spend = |left: &Arc<AtomicU64>| left.fetch_update(Relaxed, Relaxed, |n| n.checked_sub(1));
-        self.stop.requested()
+        let is_past = |end: &Instant| Instant::now().checked_duration_since(*end) >= Some(self.overtime);
+        self.stop.0.get().is_some_and(is_past)
             || self.polls_left.as_ref().is_some_and(|left| spend(left).is_err())
-            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            || self.deadline.as_ref().is_some_and(is_past)
     }
 
     /// The time that is left, if there is a limit.
@@ -112,15 +162,29 @@ impl Budget {
         self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
-    /// The bytes that the solver may use. Prefer [`affords`](Self::affords) on the path of a small
+    /// The bytes that the solver may still use. Prefer [`affords`](Self::affords) on the path of a small
     /// problem: the default has to be asked of the system.
     pub fn memory(&self) -> u64 {
+        self.memory_limit().saturating_sub(self.held)
+    }
+
+    /// The bytes that may be used in all, those that are [held](Self::holding) included.
+    pub fn memory_limit(&self) -> u64 {
         self.memory.unwrap_or_else(|| *machine::MEMORY)
     }
 
-    /// Whether `bytes` in all are within the budget.
+    /// Whether there is room for so many bytes beside those that are held.
     pub fn affords(&self, bytes: u64) -> bool {
-        (self.memory.is_none() && bytes <= SMALL_MEMORY) || bytes <= self.memory()
+        self.require(bytes).is_ok()
+    }
+
+    /// The same, for bytes without which the job cannot be done.
+    pub fn require(&self, bytes: u64) -> Result<(), Shortage> {
+        let needed = self.held.saturating_add(bytes);
+        if (self.memory.is_none() && needed <= SMALL_MEMORY) || needed <= self.memory_limit() {
+            return Ok(());
+        }
+        Err(Shortage { needed, limit: self.memory_limit() })
     }
 
     /// The threads that the solver may use.
@@ -195,6 +259,24 @@ mod tests {
     #[test]
     fn a_time_limit_can_only_shrink() {
         assert!(Budget::default().with_time(Duration::ZERO).with_time(Duration::MAX).exhausted());
+    }
+
+    #[test]
+    fn overtime_outlasts_a_stop_for_a_moment() {
+        let budget = Budget::default();
+        budget.stop().request();
+        let start = *budget.stop().0.get().unwrap();
+        while !budget.overtime().exhausted() {
+            std::thread::sleep(OVERTIME / 10);
+        }
+        assert!(start.elapsed() >= OVERTIME);
+    }
+
+    #[test]
+    fn what_is_held_counts_against_the_limit() {
+        let budget = Budget::default().with_memory(100).with_threads(2).holding(30).holding(10);
+        assert_eq!(budget.require(61), Err(Shortage { needed: 101, limit: 100 }));
+        assert_eq!((budget.memory(), budget.per_thread().memory()), (60, 30));
     }
 
     #[test]

@@ -5,7 +5,9 @@ mod budget;
 mod machine;
 mod outcome;
 mod scale;
+mod wording;
 
-pub use budget::{Budget, Stop};
+pub use budget::{Budget, Shortage, Stop};
 pub use outcome::{Figure, Outcome, Status};
 pub use scale::Scale;
+pub use wording::list;

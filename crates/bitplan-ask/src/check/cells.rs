@@ -53,10 +53,15 @@ impl<'a> Reading<'a> {
 
     /// Whether two of the `candidates`, of different objects, have no answer in common here.
     pub fn separates(&self, candidates: &[u32], rows: &[Row]) -> bool {
+        let entry = |&row: &u32| (self.column.cell_of_row[row as usize], rows[row as usize].object);
+        // Where a question is put, the first candidate is nearly always one of such a pair.
+        let (first, owner) = entry(&candidates[0]);
+        if candidates.iter().map(entry).any(|(cell, object)| object != owner && self.apart(first, cell)) {
+            return true;
+        }
         // For each cell met so far, the one object that has it, or `None` when several do.
         let mut owners: FxHashMap<u32, Option<u32>> = FxHashMap::default();
-        candidates.iter().any(|&row| {
-            let (cell, object) = (self.column.cell_of_row[row as usize], rows[row as usize].object);
+        candidates.iter().map(entry).any(|(cell, object)| {
             match owners.get(&cell) {
                 None => owners.insert(cell, Some(object)),
                 Some(&Some(owner)) if owner != object => owners.insert(cell, None),

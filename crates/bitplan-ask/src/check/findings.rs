@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use bitplan_core::list;
+
 use crate::Score;
-use crate::error::list;
 
 /// The figures of a plan that identifies every object soundly.
 #[derive(Clone, Debug, PartialEq)]

@@ -5,15 +5,21 @@
 
 mod cells;
 mod findings;
+mod flow;
 mod shape;
 
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
+use bitplan_core::Budget;
 use cells::Reading;
 pub use findings::{Audit, Breach, Fault, Note};
+use flow::{Flow, Router};
 
 use crate::{Answer, Inapplicable, Lead, Node, Options, Plan, Score, Table};
+
+/// The checker looks at its budget after this many rows have passed through nodes.
+const ROWS_PER_POLL: usize = 1 << 16;
 
 /// Audits and scores `plan`, whose indices of questions, answers and objects are those of `table`.
 ///
@@ -29,42 +35,62 @@ use crate::{Answer, Inapplicable, Lead, Node, Options, Plan, Score, Table};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn check(table: &Table, options: &Options, plan: &Plan) -> Result<Audit, Fault> {
+    Ok(check_within(table, options, plan, &Budget::default())?.expect("this budget never ends"))
+}
+
+/// The same, unless the budget ends first.
+pub(crate) fn check_within(
+    table: &Table,
+    options: &Options,
+    plan: &Plan,
+    budget: &Budget,
+) -> Result<Option<Audit>, Fault> {
     let order = shape::nodes_in_order(table, plan)?;
-    let mut checker = Checker::new(table, options);
-    let mut arrivals: Vec<BTreeMap<Vec<u32>, Arrival>> = plan.nodes.iter().map(|_| BTreeMap::new()).collect();
+    let (mut checker, mut router) = (Checker::new(table, options), Router::default());
+    let mut arrivals: Vec<Vec<Arrival>> = plan.nodes.iter().map(|_| Vec::new()).collect();
     let total: f64 = table.rows.iter().map(|row| row.weight).sum();
     let shares = table.rows.iter().map(|row| if total > 0.0 { row.weight / total } else { 0.0 }).collect();
-    arrivals[0].insert((0..table.rows.len() as u32).collect(), Arrival { shares, cost: 0.0, asked: 0 });
+    arrivals[0].push(Arrival { rows: (0..table.rows.len() as u32).collect(), shares, cost: 0.0, asked: 0 });
 
-    let mut score = Score { worst: 0.0, average: 0.0 };
+    let (mut score, mut unpolled) = (Score { worst: 0.0, average: 0.0 }, 0);
     for node in order {
-        for (rows, arrival) in std::mem::take(&mut arrivals[node]) {
+        for Arrival { rows, shares, cost, asked } in Arrival::joined(std::mem::take(&mut arrivals[node])) {
+            unpolled += rows.len();
+            if unpolled >= ROWS_PER_POLL && budget.exhausted() {
+                return Ok(None);
+            }
+            unpolled %= ROWS_PER_POLL;
             match &plan.nodes[node] {
                 Node::End(objects) => {
                     checker.end(node, objects, &rows)?;
-                    score.worst = score.worst.max(arrival.cost);
+                    score.worst = score.worst.max(cost);
                 }
                 Node::Ask { question, threshold, leads } => {
                     let step = Step { node, question: *question as usize, threshold: *threshold, leads };
                     let price = table.columns[step.question].question.cost;
-                    score.average += price * arrival.shares.iter().sum::<f64>();
-                    let (cost, asked) = (arrival.cost + price, arrival.asked + 1);
-                    let flows = checker.follow(&step, &rows, &arrival.shares)?;
+                    score.average += price * shares.iter().sum::<f64>();
+                    let (cost, asked) = (cost + price, asked + 1);
+                    let flows = router.follow(&checker.readings[step.question], &step, &rows, &shares);
+                    let flows = flows.map_err(|(answer, row)| checker.no_lead(&step, answer, row))?;
                     checker.note_breaches(&step, &rows, &flows, asked);
                     for (lead, flow) in leads.iter().zip(flows).filter(|(_, flow)| !flow.rows.is_empty()) {
-                        let onward = Arrival { shares: flow.shares, cost, asked };
-                        let entry = arrivals[lead.next].entry(flow.rows);
-                        entry.and_modify(|earlier| earlier.join(&onward)).or_insert(onward);
+                        arrivals[lead.next].push(Arrival {
+                            rows: flow.rows,
+                            shares: flow.shares,
+                            cost,
+                            asked,
+                        });
                     }
                 }
             }
         }
     }
-    Ok(Audit { score, notes: checker.notes })
+    Ok(Some(Audit { score, notes: checker.notes }))
 }
 
-/// All the paths that bring one set of candidates to one node.
+/// Paths that bring one set of candidates to one node.
 struct Arrival {
+    rows: Vec<u32>,
     /// Each candidate's share of the table's weight.
     shares: Vec<f64>,
     /// The cost of the dearest path.
@@ -74,10 +100,18 @@ struct Arrival {
 }
 
 impl Arrival {
-    fn join(&mut self, other: &Self) {
-        self.shares.iter_mut().zip(&other.shares).for_each(|(share, more)| *share += more);
-        self.cost = self.cost.max(other.cost);
-        self.asked = self.asked.max(other.asked);
+    /// One arrival for each set of candidates.
+    fn joined(mut arrivals: Vec<Self>) -> Vec<Self> {
+        arrivals.sort_by(|a, b| a.rows.cmp(&b.rows));
+        arrivals.dedup_by(|other, kept| {
+            let is_same = other.rows == kept.rows;
+            if is_same {
+                kept.shares.iter_mut().zip(&other.shares).for_each(|(share, more)| *share += more);
+                (kept.cost, kept.asked) = (kept.cost.max(other.cost), kept.asked.max(other.asked));
+            }
+            is_same
+        });
+        arrivals
     }
 }
 
@@ -87,15 +121,6 @@ struct Step<'a> {
     question: usize,
     threshold: Option<f64>,
     leads: &'a [Lead],
-}
-
-/// The candidates that go down one lead.
-#[derive(Clone, Default)]
-struct Flow {
-    rows: Vec<u32>,
-    shares: Vec<f64>,
-    /// Whether some candidate gives only part of the lead's answers.
-    uneven: bool,
 }
 
 struct Checker<'a> {
@@ -115,10 +140,14 @@ impl<'a> Checker<'a> {
     }
 
     fn end(&self, node: usize, named: &[u32], rows: &[u32]) -> Result<(), Fault> {
+        let object = |&row: &u32| self.table.rows[row as usize].object;
+        if matches!(named, &[only] if !rows.is_empty() && rows.iter().all(|row| object(row) == only)) {
+            return Ok(());
+        }
         let names = |objects: &BTreeSet<u32>| {
             objects.iter().map(|&object| self.table.objects[object as usize].clone()).collect()
         };
-        let reached = rows.iter().map(|&row| self.table.rows[row as usize].object).collect();
+        let reached = rows.iter().map(object).collect();
         if let Some(reading) = self.separator(rows, 0) {
             let question = reading.column.question.name.clone();
             return Err(Fault::EndsEarly { node, objects: names(&reached), question });
@@ -138,30 +167,6 @@ impl<'a> Checker<'a> {
         }
         let (before, from) = self.readings.split_at(likely);
         from.iter().chain(before).find(|reading| reading.separates(rows, &self.table.rows))
-    }
-
-    fn follow(&self, step: &Step, rows: &[u32], shares: &[f64]) -> Result<Vec<Flow>, Fault> {
-        let reading = &self.readings[step.question];
-        let offered = step.leads.iter().enumerate();
-        let lead_of: BTreeMap<Answer, usize> =
-            offered.flat_map(|(at, lead)| lead.answers.iter().map(move |&answer| (answer, at))).collect();
-        let mut flows = vec![Flow::default(); step.leads.len()];
-        let (mut answers, mut taken) = (Vec::new(), Vec::new());
-        for (&row, &share) in rows.iter().zip(shares) {
-            reading.answers(reading.column.cell(row as usize), step.threshold, &mut answers);
-            taken.clear();
-            for answer in &answers {
-                taken.push(*lead_of.get(answer).ok_or_else(|| self.no_lead(step, *answer, row))?);
-            }
-            taken.sort_unstable();
-            for same in taken.chunk_by(|a, b| a == b) {
-                let flow = &mut flows[same[0]];
-                flow.rows.push(row);
-                flow.shares.push(share * same.len() as f64 / answers.len() as f64);
-                flow.uneven |= same.len() < step.leads[same[0]].answers.len();
-            }
-        }
-        Ok(flows)
     }
 
     fn no_lead(&self, step: &Step, answer: Answer, row: u32) -> Fault {

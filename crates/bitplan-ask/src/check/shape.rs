@@ -1,7 +1,7 @@
 //! Whether a plan is well formed, whatever the rows say.
 
 use super::Fault;
-use crate::{Node, Plan, Question, Table};
+use crate::{Answer, Node, Plan, Question, Table};
 
 impl Plan {
     /// The nodes that the start can reach, each after all that lead to it, and otherwise depth first.
@@ -22,9 +22,9 @@ fn in_order(plan: &Plan, questions: &[&Question], objects: usize) -> Result<Vec<
         return Err(Fault::Malformed { node: 0, cause: "is missing" });
     }
     let mut leads_in = vec![0usize; plan.nodes.len()];
-    let mut pending = vec![0];
+    let (mut pending, mut answers) = (vec![0], Vec::new());
     while let Some(node) = pending.pop() {
-        if let Some(cause) = flaw(plan, &plan.nodes[node], questions, objects) {
+        if let Some(cause) = flaw(plan, &plan.nodes[node], questions, objects, &mut answers) {
             return Err(Fault::Malformed { node, cause });
         }
         for next in successors(&plan.nodes[node]) {
@@ -58,7 +58,14 @@ fn successors(node: &Node) -> impl DoubleEndedIterator<Item = usize> {
     leads.iter().map(|lead| lead.next)
 }
 
-fn flaw(plan: &Plan, node: &Node, questions: &[&Question], objects: usize) -> Option<&'static str> {
+/// `answers` is working space.
+fn flaw(
+    plan: &Plan,
+    node: &Node,
+    questions: &[&Question],
+    objects: usize,
+    answers: &mut Vec<Answer>,
+) -> Option<&'static str> {
     match node {
         Node::End(named) => {
             let unknown = named.iter().any(|&object| object as usize >= objects);
@@ -68,7 +75,8 @@ fn flaw(plan: &Plan, node: &Node, questions: &[&Question], objects: usize) -> Op
             let Some(question) = questions.get(*question as usize) else {
                 return Some("asks a question that the table lacks");
             };
-            let mut answers: Vec<_> = leads.iter().flat_map(|lead| &lead.answers).collect();
+            answers.clear();
+            answers.extend(leads.iter().flat_map(|lead| &lead.answers));
             answers.sort_unstable();
             if threshold.is_some() && !question.is_measurement() {
                 Some("has a threshold, but its question is not a measurement")

@@ -6,10 +6,9 @@ mod ways;
 
 use bitplan_core::Budget;
 use labels::Merged;
-use leads::Leads;
 use ways::Ways;
 
-use crate::matrix::bits::{count, insert};
+use crate::matrix::bits::{insert, is_empty};
 use crate::matrix::{Layout, Matrix, Prices};
 use crate::rules::{Rules, Split};
 use crate::search::{Effort, huffman};
@@ -31,8 +30,15 @@ pub(crate) struct Part {
 #[derive(Clone, Debug)]
 pub(crate) struct Source {
     pub split: Split,
-    /// For each of its planes, the lead as [`Rules::lead`] numbers it.
-    pub leads: Vec<usize>,
+    /// The leads, as [`Rules::lead`] numbers them, that no row takes. The others have a plane each, in order.
+    untaken: Vec<usize>,
+}
+
+impl Source {
+    /// Which of the split's planes a lead has, if any.
+    pub fn plane(&self, lead: usize) -> Option<usize> {
+        Some(lead - self.untaken.binary_search(&lead).err()?)
+    }
 }
 
 /// A part of a table, ready to search.
@@ -57,13 +63,23 @@ pub(crate) struct Compiled<'a> {
 
 impl<'a> Compiled<'a> {
     /// Thins out the columns that can be asked in many ways, if the rows times the splits would
-    /// otherwise be over `most_cells`.
-    pub fn new(rules: &'a Rules, part: &'a Part, most_cells: usize, budget: &Budget) -> Result<Self, Error> {
+    /// otherwise be over `most_cells`, or not fit the memory. With no `most_cells` all splits are kept.
+    pub fn new(
+        rules: &'a Rules,
+        part: &'a Part,
+        most_cells: Option<usize>,
+        budget: &Budget,
+    ) -> Result<Self, Error> {
         let mut effort = Effort::patient(budget);
         let (len, mut ways) = (part.rows.len(), Ways::list(rules, part, &mut effort)?);
         let cheapest = ways.splits().map(|split| rules.cost(split)).reduce(f64::min).unwrap_or(0.0);
         let widest = ways.splits().map(|split| rules.arity(split) as u32).fold(2, u32::max);
-        let complete = ways.thin(most_cells / len.max(1), part.first);
+        let bytes = ways.bytes(rules, len);
+        let affordable = match budget.affords(bytes) {
+            true => usize::MAX,
+            false => (ways.splits().count() as f64 * budget.memory() as f64 / bytes as f64) as usize,
+        };
+        let complete = most_cells.is_none_or(|most| ways.thin(affordable.min(most / len.max(1)), part.first));
         let mut splits = ways.deal(rules, part, budget, &mut effort)?;
         // Two-way leads share a row's weight by its answers, which the bits do not show.
         let bits_tell_all = !rules.options.binary || splits.iter().all(|split| split.is_sharp(len));
@@ -71,10 +87,10 @@ impl<'a> Compiled<'a> {
             ways::drop_repeats(rules, &mut splits, part.first);
         }
 
-        let arities: Vec<usize> = splits.iter().map(Leads::arity).collect();
-        let layout = Layout::new(&arities, splits.iter().any(|split| count(&split.blockers) > 0));
+        let arities: Vec<usize> = splits.iter().map(|split| split.arity).collect();
+        let layout = Layout::new(&arities, splits.iter().any(|split| !is_empty(split.blockers())));
         let priced =
-            layout.splits().zip(&splits).map(|(at, split)| (at, rules.cost(split.split), split.arity()));
+            layout.splits().zip(&splits).map(|(at, split)| (at, rules.cost(split.split), split.arity));
         let prices = Prices::new(layout.end(), priced);
         let unmerged = leads::by_row(&layout, &splits, len, &mut effort)?;
         let leads_of = |row: usize| &unmerged[row * layout.planes..][..layout.planes];
@@ -94,8 +110,7 @@ impl<'a> Compiled<'a> {
         let mut sources = vec![None; layout.end()];
         let mut opening = vec![0; layout.groups.len()];
         for (at, split) in layout.splits().zip(splits) {
-            sources[at] =
-                Some(Source { split: split.split, leads: split.taken().map(|lead| lead.0).collect() });
+            sources[at] = Some(Source { split: split.split, untaken: split.untaken().collect() });
             if part.first == Some(split.split.column as usize) {
                 insert(&mut opening, at);
             }
@@ -155,6 +170,6 @@ impl<'a> Compiled<'a> {
             return 1.0 / taken as f64;
         }
         let (source, row) = (self.source(split), self.part.rows[self.members(row)[0] as usize]);
-        self.rules.share(source.split, row, source.leads[plane - planes.start])
+        self.rules.share(source.split, row, |lead| source.plane(lead) == Some(plane - planes.start))
     }
 }

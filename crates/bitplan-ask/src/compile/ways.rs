@@ -1,9 +1,11 @@
 //! Which splits go into a matrix: all that can be of use, or fewer where they would be too many.
 
 use std::cmp::Reverse;
+use std::hash::BuildHasher;
 
 use bitplan_core::Budget;
-use rustc_hash::FxHashMap;
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 
 use super::leads::Leads;
 use super::{BYTES_PER_ROW, Part};
@@ -40,6 +42,12 @@ impl Ways {
         self.columns.iter().flatten().copied()
     }
 
+    /// The memory that making a matrix of so many rows takes.
+    pub fn bytes(&self, rules: &Rules, rows: usize) -> u64 {
+        let lists: usize = self.splits().map(|split| rules.arity(split) + 1).sum();
+        (COPIES * lists * (size_of::<Vec<u64>>() + rows.div_ceil(8))) as u64 + BYTES_PER_ROW * rows as u64
+    }
+
     /// If there are over `most` splits, keeps evenly spaced ones of the columns with the most, and all of
     /// the `first`. Returns whether all were kept.
     pub fn thin(&mut self, most: usize, first: Option<usize>) -> bool {
@@ -69,35 +77,42 @@ impl Ways {
         effort: &mut Effort,
     ) -> Result<Vec<Leads>, Error> {
         let len = part.rows.len();
-        let lists: usize = self.splits().map(|split| rules.arity(split) + 1).sum();
-        let bytes =
-            (COPIES * lists * (size_of::<Vec<u64>>() + len.div_ceil(8))) as u64 + BYTES_PER_ROW * len as u64;
-        if !budget.affords(bytes) {
-            return Err(Error::OutOfMemory { bytes });
-        }
+        budget.require(self.bytes(rules, len))?;
         let mut dealt = Vec::new();
         for splits in self.columns {
-            let mut column = Leads::deal(rules, &splits, &part.rows);
-            column.retain_mut(|leads| leads.settle(len));
-            dealt.append(&mut column);
+            dealt.append(&mut Leads::deal(rules, &splits, &part.rows));
             effort.spend((len + len * splits.len() / 16) as u64)?;
         }
-        dealt.sort_by_cached_key(|leads| Reverse(leads.arity()));
+        dealt.sort_by_key(|leads| Reverse(leads.arity));
         Ok(dealt)
     }
 }
 
 /// Of splits that do the same to every row, keeps the cheapest, and all of the `first` column.
 pub(super) fn drop_repeats(rules: &Rules, splits: &mut Vec<Leads>, first: Option<usize>) {
-    let mut cheapest = FxHashMap::default();
+    let mut cheapest = HashTable::with_capacity(splits.len());
     let mut keep = vec![true; splits.len()];
+    // Neither depends on the order of the leads.
+    let hash =
+        |split: &Leads| split.taken().fold(0, |sum, lead| FxBuildHasher.hash_one(lead).wrapping_add(sum));
+    let are_alike = |a: &Leads, b: &Leads| {
+        let [a_leads, b_leads] = [a, b].map(|split| {
+            let mut leads: Vec<_> = split.taken().collect();
+            leads.sort_unstable();
+            leads
+        });
+        a.blockers() == b.blockers() && a_leads == b_leads
+    };
     for (at, split) in splits.iter().enumerate() {
         if first == Some(split.split.column as usize) {
             continue;
         }
-        let mut leads: Vec<_> = split.taken().map(|lead| lead.1).collect();
-        leads.sort_unstable();
-        let kept: &mut usize = cheapest.entry((leads, &split.blockers)).or_insert(at);
+        let entry = cheapest.entry(
+            hash(split),
+            |&other| are_alike(split, &splits[other]),
+            |&other| hash(&splits[other]),
+        );
+        let kept: &mut usize = entry.or_insert(at).into_mut();
         if rules.cost(split.split) < rules.cost(splits[*kept].split) {
             keep[std::mem::replace(kept, at)] = false;
         }

@@ -63,6 +63,11 @@ pub(crate) fn count(words: &[u64]) -> usize {
 }
 
 #[inline(always)]
+pub(crate) fn is_empty(words: &[u64]) -> bool {
+    words.iter().all(|&word| word == 0)
+}
+
+#[inline(always)]
 pub(crate) fn intersect(words: &mut [u64], other: &[u64]) {
     words.iter_mut().zip(other).for_each(|(word, other)| *word &= other);
 }

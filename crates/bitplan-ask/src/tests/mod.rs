@@ -42,7 +42,7 @@ fn compare(
             }
             prop_assert!(may_end || solution.outcome.status() == Status::Optimal, "{:?}", solution.outcome);
         }
-        Err(Error::Stopped | Error::OutOfMemory { .. }) => prop_assert!(may_end),
+        Err(Error::Stopped | Error::OutOfMemory(_)) => prop_assert!(may_end),
         Err(Error::UnusableFirst { .. }) => prop_assert!(optimum.is_infinite()),
         Err(Error::NothingApplies { objects } | Error::TooFewQuestions { objects, .. }) => {
             prop_assert!(optimum.is_infinite());
@@ -121,7 +121,7 @@ proptest! {
     #[test]
     fn so_do_thinning_and_pieces(seed: u64) {
         compare_thinned(seed)?;
-}
+    }
 
     #[test]
     fn the_quick_way_in_agrees(seed: u64) {
