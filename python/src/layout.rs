@@ -41,11 +41,7 @@ pub fn place(
 fn count_empty_rows(frame: &Sheet, placement: &mut Placement) {
     let filled: Vec<u32> =
         (1..frame.height()).filter(|&row| frame.row(row).len() > 0).map(|row| row as u32 - 1).collect();
-    placement
-        .units
-        .iter_mut()
-        .filter_map(|unit| unit.index.as_mut())
-        .for_each(|index| *index = filled[*index as usize]);
+    placement.units.renumber(|index| filled[index as usize]);
 }
 
 #[pymethods]

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bitplan::{AskJob, AskOptions, Error, KeyFormat, Limits};
+use bitplan::{AskJob, AskOptions, Error, Limits};
 use clap::Args;
 
 use crate::job::{self, Format, Output};
@@ -56,11 +56,11 @@ impl Ask {
         })?;
         // A failure to write one output does not lose the others.
         let printed = match self.output.format {
-            Format::Text => terminal::print(key.to_string()),
+            Format::Text => terminal::print(&key),
             Format::Json => {
                 let notes = key.account.remarks().into_iter().chain(key.audit.iter().flatten().cloned());
                 notes.for_each(|note| terminal::note(format_args!("note: {note}")));
-                terminal::print(key.render(KeyFormat::Json)?)
+                terminal::stream(|out| key.write_json(out))
             }
         };
         self.output.outputs.iter().map(|path| Ok(key.save(path)?)).fold(printed, Result::and)

@@ -26,7 +26,7 @@ impl Completions {
     pub fn run(self) -> Result<(), Error> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "bitplan", &mut script);
-        terminal::print(script)
+        terminal::stream(|out| out.write_all(&script))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bitplan::{Error, LayoutFormat, Limits, PlaceJob, PlaceOptions};
+use bitplan::{Error, Limits, PlaceJob, PlaceOptions};
 use clap::Args;
 
 use crate::job::{self, Format, Output};
@@ -51,8 +51,8 @@ impl Place {
         })?;
         // A failure to write one output does not lose the others.
         let printed = match self.output.format {
-            Format::Text => terminal::print(placement.to_string()),
-            Format::Json => terminal::print(placement.render(LayoutFormat::Json)?),
+            Format::Text => terminal::print(&placement),
+            Format::Json => terminal::stream(|out| placement.write_json(out)),
         };
         let saved = self.output.outputs.iter().map(|path| Ok(placement.save(path)?));
         saved.fold(printed, Result::and)?;

@@ -1,6 +1,8 @@
 //! Effort is counted in work done, never read from a clock, so a run repeats exactly. A unit of work
 //! is about a nanosecond.
 
+use std::time::Duration;
+
 use bitplan_core::Budget;
 
 /// The work between two looks at the budget. Tests look often, to stop in every place.
@@ -11,6 +13,10 @@ const WORTH_THREADS: u64 = 3_000_000;
 
 /// One job's memory below which nobody is asked: the question would cost more than the job.
 const SMALL_JOB: u64 = 1 << 20;
+
+/// What a unit takes until its layout has been collected, checked and handed over.
+const UNIT_TIME: Duration = Duration::from_nanos(60);
+const UNIT_BYTES: u64 = 16;
 
 /// The work that a job may still do.
 pub(crate) struct Effort<'a> {
@@ -52,6 +58,16 @@ impl<'a> Effort<'a> {
     pub fn affords(&self, bytes: usize) -> bool {
         bytes as u64 <= SMALL_JOB || self.budget.affords(2 * bytes as u64 * self.budget.threads() as u64)
     }
+}
+
+/// What is left of a budget beside a layout of so many units.
+pub(crate) fn beside_units(budget: &Budget, units: usize) -> Budget {
+    budget.sooner(UNIT_TIME * units as u32).holding(UNIT_BYTES * units as u64)
+}
+
+/// Whether a budget has no time left, or no memory.
+pub(crate) fn is_spent(budget: &Budget) -> bool {
+    budget.exhausted() || !budget.affords(0)
 }
 
 pub(crate) fn is_worth_threads(work: u64) -> bool {

@@ -17,6 +17,9 @@ pub enum Error {
     /// The budget ended with neither a layout nor a proof that none exists.
     #[error("stopped before a layout was found; allow more time or memory")]
     Stopped,
+    /// The memory limit leaves no room for the problem itself.
+    #[error("solving this map {0}; raise the limit, or use a smaller or coarser map")]
+    OutOfMemory(#[from] bitplan_core::Shortage),
     /// The checker refused the layout that the search found: a fault in bitplan.
     #[error("the layout failed its check, which is a fault in bitplan: {0}")]
     FailedCheck(String),

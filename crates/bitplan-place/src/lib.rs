@@ -7,6 +7,7 @@
 //! `sweep`, or by `improve` and a `cover`. [`check`] has the last word.
 
 mod anneal;
+mod area;
 pub mod check;
 mod cover;
 mod cut;

@@ -3,7 +3,8 @@
 use bitplan_core::Budget;
 use fixedbitset::FixedBitSet;
 
-use crate::effort::Effort;
+use crate::area::Shape;
+use crate::effort::{Effort, beside_units, is_spent};
 use crate::graph::{Conflicts, Graph, RUN_WORK};
 use crate::ground::Ground;
 use crate::lanes::Board;
@@ -12,6 +13,9 @@ use crate::runs::{self, Run};
 /// The memory that a search needs for each site, and for each of its runs.
 const SITE_BYTES: u64 = 120;
 const RUN_BYTES: u64 = 24;
+
+/// A search needs one part in so many more, for the methods that take what there is.
+const SPARE_SHARE: u64 = 4;
 
 /// A larger search takes too long to set up, whatever the memory.
 pub(crate) const MOST_BYTES: u64 = 3 << 30;
@@ -22,6 +26,9 @@ const SAMPLE: usize = 200;
 /// Only about so many of the heaviest sites are sorted. Sorting more takes too long.
 const MOST_SORTED: usize = 1_000_000;
 
+/// A first layout sees after so many units whether the budget can take more.
+const UNITS_PER_POLL: usize = 1 << 16;
+
 /// A map is swept at once on vector lanes if that takes no more work than this for each site.
 const NARROW_PACE: u64 = 2_000;
 
@@ -31,6 +38,8 @@ pub(crate) struct Map<'a> {
     pub open: FixedBitSet,
     /// What an open site is worth.
     pub weight: &'a (dyn Fn(u32) -> i64 + Sync),
+    /// No site is worth more.
+    pub heaviest: i64,
 }
 
 /// An estimate of how crowded some sites are.
@@ -40,6 +49,14 @@ pub(crate) struct Crowding {
     pub bytes: u64,
     /// How many numbers of the ground each rules out.
     pub reach: usize,
+}
+
+impl Crowding {
+    /// What is left of the budget beside a search of these sites, if it fits.
+    pub fn room(&self, budget: &Budget) -> Option<Budget> {
+        let bytes = self.sites * self.bytes;
+        (bytes <= MOST_BYTES && budget.affords(bytes + bytes / SPARE_SHARE)).then(|| budget.holding(bytes))
+    }
 }
 
 impl Map<'_> {
@@ -64,10 +81,9 @@ impl Map<'_> {
         Graph::new(self.ground, sites, self.weight, budget)
     }
 
-    /// Whether all sites can be searched as one graph.
-    pub fn fits(&self, budget: &Budget) -> bool {
-        let Crowding { sites, bytes, .. } = self.crowding(&self.extent());
-        sites * bytes <= MOST_BYTES && budget.affords(sites * bytes)
+    /// What is left of the budget while all sites are searched as one graph, if they can be.
+    pub fn room_for_graph(&self, budget: &Budget) -> Option<Budget> {
+        self.crowding(&self.extent()).room(budget)
     }
 
     pub fn crowding(&self, within: &[Run]) -> Crowding {
@@ -113,24 +129,26 @@ impl Map<'_> {
     /// Adds to `layout` every site that fits, the heaviest first, until it has `most` units or the
     /// budget ends. The units stay in the order in which they came.
     pub fn fill(&self, layout: &mut Vec<u32>, most: usize, budget: &Budget) -> Option<()> {
-        let (mut blocked, mut effort) =
-            (FixedBitSet::with_capacity(self.open.len()), Effort::unlimited(budget));
-        let mut block = |unit: u32, blocked: &mut FixedBitSet| {
+        let (mut left, mut effort) = (self.open.clone(), Effort::unlimited(budget));
+        let mut block = |unit: u32, left: &mut FixedBitSet| {
             let mut runs = 0;
             self.ground.around(unit, |run| {
-                run.insert_into(blocked);
+                run.remove_from(left);
                 runs += 1;
             });
             effort.spend(RUN_WORK * runs)
         };
-        layout.iter().try_for_each(|&unit| block(unit, &mut blocked))?;
-        for site in self.heaviest_first().into_iter().chain(self.sites()) {
-            if layout.len() >= most {
-                break;
-            }
-            if !blocked[site as usize] {
-                layout.push(site);
-                block(site, &mut blocked)?;
+        layout.iter().try_for_each(|&unit| block(unit, &mut left))?;
+        let (mut heavy, [mut rest]) = (self.heaviest_first().into_iter(), self.extent());
+        while layout.len() < most
+            && let Some(site) = heavy
+                .find(|&site| left[site as usize])
+                .or_else(|| rest.first_among(&left).inspect(|site| rest.start = site + 1))
+        {
+            layout.push(site);
+            block(site, &mut left)?;
+            if layout.len().is_multiple_of(UNITS_PER_POLL) && is_spent(&beside_units(budget, layout.len())) {
+                return None;
             }
         }
         Some(())
@@ -145,19 +163,39 @@ impl Map<'_> {
             return vec![];
         }
         let least = sample.get(sample.len() * MOST_SORTED / count).unwrap_or(lightest);
-        let mut sites: Vec<_> =
-            self.sites().map(|site| (-(self.weight)(site), site)).filter(|site| site.0 < -least).collect();
+        let heavy = self.sites().map(|site| (-(self.weight)(site), site)).filter(|site| site.0 < -least);
+        let mut sites: Vec<_> = heavy.take(2 * MOST_SORTED).collect();
         sites.sort_unstable();
         sites.into_iter().map(|site| site.1).collect()
     }
 
-    /// The sum of the heaviest weights of plain blocks whose sites all conflict.
+    /// The lesser of two quick bounds: by blocks, and by area.
     pub fn rough_bound(&self, budget: &Budget) -> Option<i64> {
+        let effort = &mut Effort::unlimited(budget);
+        self.bound_by_area(effort).into_iter().chain(self.bound_by_blocks(effort)).min()
+    }
+
+    /// The sum of the heaviest weights of plain blocks whose sites all conflict.
+    fn bound_by_blocks(&self, effort: &mut Effort) -> Option<i64> {
         let mut bound = 0;
-        self.ground.cliques(&mut Effort::unlimited(budget), |block| {
-            bound += block.flat_map(|run| run.among(&self.open)).map(self.weight).max().unwrap_or(0);
+        self.ground.cliques(effort, |block| {
+            let mut weights = block.flat_map(|run| run.among(&self.open)).map(self.weight);
+            let mut most = 0;
+            while most < self.heaviest
+                && let Some(weight) = weights.next()
+            {
+                most = most.max(weight);
+            }
+            bound += most;
         })?;
         Some(bound)
+    }
+
+    /// It is worth finding only if its shape is larger than a block.
+    pub fn bound_by_area(&self, effort: &mut Effort) -> Option<i64> {
+        let (cols, stencil) = self.ground.stencil()?;
+        let shape = Shape::within(stencil).filter(|shape| shape.cells() > self.ground.block_cells())?;
+        (shape.most_units(&self.open, cols, effort)? as i64).checked_mul(self.heaviest)
     }
 
     /// The best layout, if the map is narrow enough for one sweep on vector lanes.

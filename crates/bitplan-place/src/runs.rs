@@ -36,12 +36,40 @@ impl Run {
         std::iter::from_fn(move || rest.first_among(set).inspect(|site| rest.start = site + 1))
     }
 
+    /// The same members, as runs.
+    pub fn stretches_among(self, set: &FixedBitSet) -> impl Iterator<Item = Self> {
+        let mut rest = self;
+        std::iter::from_fn(move || {
+            let start = rest.first_among(set)?;
+            rest.start = Self { start, ..rest }.first_in(set, |word| !word).unwrap_or(rest.end);
+            Some(Self { start, end: rest.start })
+        })
+    }
+
     /// The first member of `set` in this run.
     #[inline]
     pub fn first_among(self, set: &FixedBitSet) -> Option<u32> {
+        self.first_in(set, |word| word)
+    }
+
+    /// Adds the whole run to `set`.
+    #[inline]
+    pub fn insert_into(self, set: &mut FixedBitSet) {
+        self.change(set, |word, run| word | run);
+    }
+
+    /// Takes the whole run out of `set`.
+    #[inline]
+    pub fn remove_from(self, set: &mut FixedBitSet) {
+        self.change(set, |word, run| word & !run);
+    }
+
+    /// The first site whose bit is set once the words of `set` have gone through `read`.
+    #[inline]
+    fn first_in(self, set: &FixedBitSet, read: impl Fn(usize) -> usize) -> Option<u32> {
         let mut site = self.start;
         while site < self.end {
-            let rest = set.as_slice()[(site / WORD) as usize] >> (site % WORD);
+            let rest = read(set.as_slice()[(site / WORD) as usize]) >> (site % WORD);
             if rest != 0 {
                 return Some(site + rest.trailing_zeros()).filter(|&site| site < self.end);
             }
@@ -50,13 +78,14 @@ impl Run {
         None
     }
 
-    /// Adds the whole run to `set`.
+    /// Replaces each word of `set` by what `new` makes of it and of the run's bits in it.
     #[inline]
-    pub fn insert_into(self, set: &mut FixedBitSet) {
+    fn change(self, set: &mut FixedBitSet, new: impl Fn(usize, usize) -> usize) {
         let mut site = self.start;
         while site < self.end {
             let count = (self.end - site).min(WORD - site % WORD);
-            set.as_mut_slice()[(site / WORD) as usize] |= usize::MAX >> (WORD - count) << (site % WORD);
+            let word = &mut set.as_mut_slice()[(site / WORD) as usize];
+            *word = new(*word, usize::MAX >> (WORD - count) << (site % WORD));
             site += count;
         }
     }

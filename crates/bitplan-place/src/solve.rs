@@ -1,7 +1,5 @@
 //! The engine's entry points: from a problem, by way of its goal, to a checked layout.
 
-use std::time::Duration;
-
 use bitplan_core::Budget;
 
 use crate::goal::{Best, most, quota, spread};
@@ -9,9 +7,6 @@ use crate::ground::Ground;
 use crate::map::Map;
 use crate::weights::Weights;
 use crate::{Error, Goal, Layout, Problem, check};
-
-/// The time for each site that is kept back from the search, to collect and check the layout.
-const CHECK_TIME: Duration = Duration::from_nanos(60);
 
 /// The best layout that the budget allows, checked, with a proven bound.
 ///
@@ -31,9 +26,8 @@ const CHECK_TIME: Duration = Duration::from_nanos(60);
 /// See [`Error`]. Only [`Goal::Spread`] can have no room.
 pub fn solve(problem: &Problem, budget: &Budget) -> Result<Layout, Error> {
     problem.validate()?;
-    let checking = CHECK_TIME * problem.sites.count() as u32;
-    let for_search = budget.remaining().map_or(Duration::MAX, |left| left - checking.min(left / 4));
-    let budget = &budget.clone().with_time(for_search);
+    let budget = &budget.holding(Ground::bytes(problem));
+    budget.require(0)?;
     let most_units = match problem.goal {
         Goal::Most => usize::MAX,
         Goal::AtMost(units) => units,
@@ -43,7 +37,7 @@ pub fn solve(problem: &Problem, budget: &Budget) -> Result<Layout, Error> {
     let mut open = ground.open(&problem.fixed, budget).ok_or(Error::Stopped)?;
     let weights = &Weights::new(problem);
     weights.keep_worthwhile(ground, &mut open);
-    let map = Map { ground, open, weight: &|site| weights.of(ground, site) };
+    let map = Map { ground, open, weight: &|site| weights.of(ground, site), heaviest: weights.heaviest };
     let Best { layout, value, bound } = if most_units >= map.open.count_ones(..) {
         most::solve(map, weights, weights.total, budget)
     } else if weights.are_equal() {
@@ -51,7 +45,7 @@ pub fn solve(problem: &Problem, budget: &Budget) -> Result<Layout, Error> {
     } else {
         quota::solve(&map, weights, most_units, budget)
     };
-    let (sites, true_value) = checked(problem, ground, &layout)?;
+    let (sites, true_value) = checked(problem, ground, layout, budget)?;
     Ok(Layout { sites, outcome: weights.confirmed(true_value, value, bound) })
 }
 
@@ -74,9 +68,15 @@ pub fn solve_all(problems: &[Problem], budget: &Budget) -> Vec<Result<Layout, Er
 }
 
 /// The problem's ids for a layout on the ground, and the value that the checker finds for them.
-pub(crate) fn checked(problem: &Problem, ground: &Ground, layout: &[u32]) -> Result<(Vec<u32>, f64), Error> {
-    let mut sites: Vec<_> = layout.iter().map(|&site| ground.id(site)).collect();
+pub(crate) fn checked(
+    problem: &Problem,
+    ground: &Ground,
+    mut sites: Vec<u32>,
+    budget: &Budget,
+) -> Result<(Vec<u32>, f64), Error> {
+    sites.iter_mut().for_each(|site| *site = ground.id(*site));
     sites.sort_unstable();
-    let value = check::verify(problem, &sites).map_err(|fault| Error::FailedCheck(fault.to_string()))?;
+    let value =
+        check::verify_on(problem, &sites, budget).map_err(|fault| Error::FailedCheck(fault.to_string()))?;
     Ok((sites, value))
 }

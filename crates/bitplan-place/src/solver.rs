@@ -2,9 +2,12 @@
 //!
 //! From the start there is a valid layout and a true bound, and a round only improves them.
 
+use std::time::Duration;
+
 use bitplan_core::Budget;
 use fastrand::Rng;
 
+use crate::effort::{beside_units, is_spent};
 use crate::map::Map;
 use crate::search::Search;
 use crate::tiles;
@@ -15,9 +18,13 @@ pub(crate) const USUAL_PACE: u64 = 4_000;
 const LEAST_PACE: u64 = 500;
 const FIRST_ROUND: u64 = 300_000_000;
 
+/// The time that a search takes to end, for each of its sites.
+const ENDING_TIME: Duration = Duration::from_nanos(30);
+
 pub(crate) struct Solver<'a> {
     map: Map<'a>,
-    budget: &'a Budget,
+    /// Without what it takes to keep the layout and to hand it over.
+    budget: Budget,
     /// Ascending.
     pub layout: Vec<u32>,
     pub value: i64,
@@ -34,7 +41,7 @@ enum Method {
 
 impl<'a> Solver<'a> {
     /// Finds a first layout and a first bound. `total` is at least the weight of all sites.
-    pub fn new(map: Map<'a>, total: i64, budget: &'a Budget) -> Self {
+    pub fn new(map: Map<'a>, total: i64, budget: &Budget) -> Self {
         let (layout, bound) = if let Some(layout) = map.solve_narrow(budget) {
             let value = map.value(&layout);
             (layout, value)
@@ -42,19 +49,27 @@ impl<'a> Solver<'a> {
             let mut layout = vec![];
             map.fill(&mut layout, usize::MAX, budget);
             layout.sort();
-            (layout, map.rough_bound(budget).unwrap_or(total))
+            let bound = map.rough_bound(&beside_units(budget, layout.len()).overtime());
+            (layout, bound.unwrap_or(total))
         };
         let pace = (FIRST_ROUND / map.count().max(1) as u64).clamp(LEAST_PACE, USUAL_PACE);
+        let budget = beside_units(budget, layout.len());
         Self { value: map.value(&layout), map, budget, layout, bound, pace, method: None }
+    }
+
+    /// Whether the budget has no room for another round.
+    pub fn is_spent(&self) -> bool {
+        is_spent(&self.budget)
     }
 
     /// Does one round, of at least twice the last's work. Layouts worth at most `floor` are of no interest.
     pub fn advance(&mut self, floor: i64) {
         let Self { map, budget, .. } = self;
         self.method = self.method.take().or_else(|| {
-            if !map.fits(budget) {
+            let Some(room) = map.room_for_graph(budget) else {
                 return Some(Method::Tiled(Rng::with_seed(budget.seed())));
-            }
+            };
+            *budget = room.sooner(ENDING_TIME * map.count() as u32);
             Search::new(map.graph(map.sites().collect(), budget)?, &self.layout, budget).map(Method::Whole)
         });
         match &mut self.method {

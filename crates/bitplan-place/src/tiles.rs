@@ -5,8 +5,6 @@
 //! units that clear those around it are then combined with its old ones, so the layout stays valid
 //! and never gets worse. The next round has its borders elsewhere.
 
-use std::time::Duration;
-
 use bitplan_core::Budget;
 use fastrand::Rng;
 use fixedbitset::FixedBitSet;
@@ -27,10 +25,6 @@ const LEAST_UNITS: usize = 30;
 /// Each thread gets so many tiles before their units are fitted in.
 const TILES_IN_A_BATCH: usize = 8;
 
-/// The time for a rough bound on the tiles that gave none. It is granted even after a stop, or those
-/// that did give one would count for nothing.
-const GRACE: Duration = Duration::from_millis(300);
-
 /// Improves `layout` with `pace` work for each site. Returns a bound, if there was time for one.
 pub(crate) fn round(
     map: &Map,
@@ -41,15 +35,16 @@ pub(crate) fn round(
 ) -> Option<i64> {
     let mut taken = FixedBitSet::with_capacity(map.open.len());
     taken.extend(layout.iter().map(|&unit| unit as usize));
-    let room = budget.memory().min(MOST_BYTES) / budget.threads() as u64;
-    let tile_budget = &budget.clone().with_threads(1).with_memory(room);
+    let tile_budget = &budget.per_thread();
+    let room = tile_budget.memory().min(MOST_BYTES / budget.threads() as u64);
 
-    // An average tile should have the usual size, and one whose cells are all free must still fit.
+    // An average tile should have the usual size, and on a grid one whose cells are all free should still fit.
     let Crowding { sites, bytes, reach } = map.crowding(&map.extent());
     let size = (TILE_BYTES / bytes * map.open.len() as u64 / sites.max(1)).min(room / bytes * 2 / 3);
     let tiles = map.ground.tiles((size as usize).max(LEAST_UNITS * reach), rng.f64());
+    let tiles: Vec<_> = tiles.into_iter().flat_map(|tile| fitted(map, tile, tile_budget)).collect();
 
-    let (mut bound, mut unbounded) = (0, Map { open: map.open.clone(), ..*map });
+    let (mut bound, mut bounded) = (0, vec![]);
     for batch in tiles.chunks(TILES_IN_A_BATCH * budget.threads()) {
         let jobs = batch.iter().map(|tile| (tile, rng.fork())).collect();
         let found =
@@ -59,16 +54,36 @@ pub(crate) fn round(
             fit_in(map, tile, units, &mut taken, budget);
             if let Some(tile_bound) = tile_bound {
                 bound += tile_bound;
-                tile.iter().for_each(|run| unbounded.open.remove_range(run.indices()));
+                bounded.push(tile);
             }
         }
     }
     layout.clear();
-    layout.extend(taken.ones().map(|unit| unit as u32));
-    if !unbounded.open.is_clear() {
-        bound += unbounded.rough_bound(&Budget::default().with_time(GRACE))?;
+    layout.extend(taken.into_ones().map(|unit| unit as u32));
+    if bounded.len() < tiles.len() {
+        let mut unbounded = Map { open: map.open.clone(), ..*map };
+        bounded.into_iter().flatten().for_each(|run| run.remove_from(&mut unbounded.open));
+        // Without a bound on the other tiles, those that gave one would count for nothing.
+        bound += unbounded.rough_bound(&budget.overtime())?;
     }
     Some(bound)
+}
+
+/// A tile as it is or, where it is too crowded to fit, in halves for as long as these have room for enough units.
+fn fitted(map: &Map, mut tile: Vec<Run>, budget: &Budget) -> Vec<Vec<Run>> {
+    let crowding = map.crowding(&tile);
+    let numbers: usize = tile.iter().map(|run| run.sites().len()).sum();
+    if crowding.room(budget).is_some() || numbers < 2 * LEAST_UNITS * crowding.reach.max(1) {
+        return vec![tile];
+    }
+    let second = match &mut tile[..] {
+        [run] => {
+            let middle = run.start.midpoint(run.end);
+            vec![Run { start: middle, end: std::mem::replace(&mut run.end, middle) }]
+        }
+        _ => tile.split_off(tile.len() / 2),
+    };
+    [tile, second].into_iter().flat_map(|half| fitted(map, half, budget)).collect()
 }
 
 /// A layout of a tile by itself, and a bound unless its sites had to be sampled to fit.
@@ -83,9 +98,10 @@ fn search_tile(
     if budget.exhausted() {
         return None;
     }
-    let Crowding { sites, bytes, .. } = map.crowding(tile);
-    let fits = budget.affords(sites * bytes);
-    let share = budget.memory().min(TILE_BYTES) as f64 / (sites * bytes) as f64;
+    let crowding = map.crowding(tile);
+    let (room, sampled) = (crowding.room(budget), (budget.memory() / 2).min(TILE_BYTES));
+    let (fits, share) = (room.is_some(), sampled as f64 / (crowding.sites * crowding.bytes) as f64);
+    let budget = &room.unwrap_or_else(|| budget.holding(sampled));
     let sites =
         runs::among(tile, &map.open).filter(|&site| fits || taken[site as usize] || rng.f64() < share);
     let hint: Vec<_> = runs::among(tile, taken).collect();

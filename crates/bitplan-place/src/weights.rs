@@ -18,13 +18,14 @@ pub(crate) struct Weights<'a> {
     scale: Scale,
     /// At least the weight of all sites.
     pub total: i64,
+    pub heaviest: i64,
 }
 
 impl<'a> Weights<'a> {
     pub fn new(problem: &'a Problem) -> Self {
         let count = problem.sites.count();
         let Some(values) = problem.values.as_deref() else {
-            return Self { values: None, ranks: None, scale: Scale::ONE, total: count as i64 };
+            return Self { values: None, ranks: None, scale: Scale::ONE, total: count as i64, heaviest: 1 };
         };
         let positive = values.iter().copied().filter(|&value| value > 0.0);
         let scale = Scale::fit(positive.clone(), HEAVIEST.min(MOST_IN_ALL / count.max(1) as u64));
@@ -34,18 +35,15 @@ impl<'a> Weights<'a> {
             }
             Sites::Points(_) => None,
         };
-        Self {
-            values: Some(values),
-            ranks,
-            scale,
-            total: positive.map(|value| scale.up(value).max(1) as i64).sum(),
-        }
+        let weights = positive.map(|value| scale.up(value).max(1) as i64);
+        let (total, heaviest) =
+            weights.fold((0, 0), |(total, most), weight| (total + weight, weight.max(most)));
+        Self { values: Some(values), ranks, scale, total, heaviest }
     }
 
     /// Whether every site that is worth anything weighs 1.
     pub fn are_equal(&self) -> bool {
-        self.values
-            .is_none_or(|values| self.total as usize == values.iter().filter(|&&value| value > 0.0).count())
+        self.heaviest <= 1
     }
 
     /// The weight of a site of the ground: 0 if it is worth 0 or less, and otherwise at least 1.

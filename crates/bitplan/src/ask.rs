@@ -115,10 +115,7 @@ impl AskJob {
         };
         let plan = saved.for_table(&table).map_err(|missing| unfit(&missing))?;
         let audit = bitplan_ask::check(&table, &options, &plan).map_err(|fault| unfit(&fault))?;
-        let value = match options.objective {
-            Objective::Worst => audit.score.worst,
-            Objective::Average => audit.score.average,
-        };
+        let value = audit.score.of(options.objective);
         let solution = Solution {
             plan,
             objective: options.objective,

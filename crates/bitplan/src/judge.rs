@@ -34,7 +34,10 @@ pub fn questions(input: &Input, show: bool, budget: &Budget) -> Result<Vec<Verdi
             return Ok(Verdict { value: table.least_questions(budget)?.into(), shown: None });
         }
         let solution = bitplan_ask::solve(&table.to_table(), &Default::default(), budget)?;
-        Ok(Verdict { value: proved(solution.outcome)?, shown: Some(write::plan::indented(&solution.plan)) })
+        Ok(Verdict {
+            value: proved(solution.outcome)?,
+            shown: Some(write::plan::indented(&solution.plan).to_string()),
+        })
     };
     budget.map(tables, verdict).into_iter().collect()
 }

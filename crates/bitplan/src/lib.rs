@@ -23,7 +23,9 @@ pub use bitplan_formats::read::map::{Column, MapOptions, Raster, Sample, Source}
 pub use bitplan_formats::read::plan::SavedPlan;
 pub use bitplan_formats::read::sheet::Sheet;
 pub use bitplan_formats::read::table::{Account, Blank, LeftOut, Reason, TableOptions, TableSource};
-pub use bitplan_formats::write::layout::{Findings, LayoutFormat, PlacedUnit, Placement, UnitPair, Verdict};
+pub use bitplan_formats::write::layout::{
+    Findings, LayoutFormat, PlacedUnit, Placement, Spot, UnitPair, Units, Verdict,
+};
 pub use bitplan_formats::write::plan::{Key, KeyFormat, wording};
 pub use bitplan_formats::{Error as FileError, Input};
 pub use bitplan_place::{Rule, Spacing};

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use bitplan_ask::Question;
+use bitplan_core::list;
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
@@ -20,9 +21,6 @@ const LONGEST_COMPARED: usize = 200;
 
 /// A name is suggested if at least this share of its letters is right.
 const LIKENESS: f64 = 0.5;
-
-/// A message lists this many names, and counts the rest.
-const LISTED: usize = 8;
 
 /// A name that is not among those on offer.
 #[derive(Debug, thiserror::Error)]
@@ -142,14 +140,4 @@ pub fn find<'a>(
 /// Whether a row with this name is a spreadsheet's sum of the rows above it.
 pub(crate) fn is_total(name: &str) -> bool {
     ["total", "totals", "sum", "grand total"].contains(&fold(name).trim_end_matches(':'))
-}
-
-/// The first few of some names, and how many more there are.
-pub fn list(names: impl IntoIterator<Item = impl ToString>) -> String {
-    let mut names = names.into_iter();
-    let listed = names.by_ref().take(LISTED).map(|name| name.to_string()).collect::<Vec<_>>().join(", ");
-    match names.count() {
-        0 => listed,
-        more => format!("{listed} and {more} more"),
-    }
 }

@@ -3,6 +3,7 @@
 //! Nodes name their questions, answers and objects, so `nodes` alone is a plan. The other keys keep
 //! what else a [`Key`] holds. Keys that this release does not know are passed over.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use bitplan_ask::{Answer, Lead, Node, Objective, Plan, Question, Score, Table};
@@ -28,8 +29,8 @@ pub(crate) const WORDS: [(&str, Answer); 4] = [
 const REMEDY: &str = "give a plan as `bitplan ask -o PLAN.json` writes it";
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Document {
+#[serde(default, bound(deserialize = "Nodes: Default + Deserialize<'de>"))]
+pub(crate) struct Document<'a, Nodes = Vec<SavedNode>> {
     pub format: u32,
     #[serde(skip_deserializing)]
     pub status: String,
@@ -43,9 +44,9 @@ pub(crate) struct Document {
     #[serde(skip_deserializing)]
     pub indistinguishable: Vec<Vec<String>>,
     pub table: Account,
-    pub nodes: Vec<SavedNode>,
+    pub nodes: Nodes,
     pub questions: Option<Vec<SavedQuestion>>,
-    pub objects: Option<Vec<String>>,
+    pub objects: Option<Cow<'a, [String]>>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -94,7 +95,7 @@ struct QuestionFields {
 #[derive(Debug)]
 pub struct SavedPlan {
     file: String,
-    document: Document,
+    document: Document<'static>,
 }
 
 impl SavedPlan {
@@ -135,7 +136,7 @@ impl SavedPlan {
         let Document { nodes, questions, objects, .. } = &self.document;
         let questions =
             questions.as_ref().map(|saved| saved.iter().map(|question| question.0.clone()).collect());
-        let objects = objects.clone().unwrap_or_else(|| {
+        let objects = objects.as_deref().map(Vec::from).unwrap_or_else(|| {
             let mut seen = FxHashSet::default();
             nodes
                 .iter()

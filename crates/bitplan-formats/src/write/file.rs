@@ -4,23 +4,56 @@
 //! one step. A full disk or a kill thus leaves an earlier file as it was.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use tempfile::{Builder, NamedTempFile};
 
 use crate::Error;
+
+/// As much as a pipe holds.
+const BUFFER_BYTES: usize = 1 << 16;
+
+/// What writers write to.
+pub(crate) type Buffer<'a> = BufWriter<&'a mut dyn Write>;
 
 /// Checks that `path` can be written and is none of the `inputs`, so that no solving is wasted.
 pub fn check_target(path: &Path, inputs: &[PathBuf]) -> Result<(), Error> {
     stage(path, inputs).map(drop)
 }
 
-/// Writes `content` to `path`, unless that is one of the `inputs`.
-pub fn save(path: &Path, content: &[u8], inputs: &[PathBuf]) -> Result<(), Error> {
+/// The format that a path's extension names.
+pub(crate) fn format_of<Format: FromStr<Err = Error>>(path: &Path) -> Result<Format, Error> {
+    let parsed = path.extension().unwrap_or_default().to_string_lossy().parse();
+    parsed.map_err(|error| Error { file: path.display().to_string().into(), ..error })
+}
+
+/// Has `write` fill the file at `path`, unless that is one of the `inputs`.
+pub(crate) fn save(
+    path: &Path,
+    inputs: &[PathBuf],
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), Error> {
     let (mut staged, target) = stage(path, inputs)?;
-    let written = staged.write_all(content).and_then(|()| staged.as_file().sync_data());
+    let written = write(staged.as_file_mut()).and_then(|()| staged.as_file().sync_data());
     written.and_then(|()| Ok(staged.persist(target).map(drop)?)).map_err(|error| refused(path, &error))
+}
+
+/// What `write` gives.
+pub(crate) fn in_memory(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Vec<u8> {
+    let mut content = Vec::new();
+    write(&mut content).expect("writing to memory cannot fail");
+    content
+}
+
+/// Lets `write` give its many small pieces to a buffer, which passes them to `out` in large ones.
+pub(crate) fn buffered(
+    out: &mut dyn Write,
+    write: impl FnOnce(&mut Buffer) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut buffer = BufWriter::with_capacity(BUFFER_BYTES, out);
+    write(&mut buffer).and_then(|()| buffer.flush())
 }
 
 /// An empty temporary file, and the file that it is to replace: the one behind `path`, if that is a link.
@@ -66,8 +99,10 @@ mod tests {
         let path = folder.path().join("plan.json");
         check_target(&path, &[]).unwrap();
         assert!(!path.exists());
-        save(&path, b"first, and longer", &[]).unwrap();
-        save(&path, b"second", &[]).unwrap();
+        save(&path, &[], |out| out.write_all(b"first, and longer")).unwrap();
+        save(&path, &[], |out| out.write_all(b"second")).unwrap();
+        save(&path, &[], |out| out.write_all(b"half").and(Err(io::ErrorKind::StorageFull.into())))
+            .unwrap_err();
         assert_eq!(fs::read(&path).unwrap(), b"second");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }
@@ -78,7 +113,8 @@ mod tests {
         let input = [folder.path().join("table.csv")];
         fs::write(&input[0], "data").unwrap();
         fs::create_dir(folder.path().join("sub")).unwrap();
-        let error = save(&folder.path().join("sub/../table.csv"), b"plan", &input).unwrap_err();
+        let error =
+            save(&folder.path().join("sub/../table.csv"), &input, |out| out.write_all(b"plan")).unwrap_err();
         assert!(error.cause.contains("is an input"));
         assert_eq!(fs::read(&input[0]).unwrap(), b"data");
     }

@@ -8,5 +8,4 @@ mod png;
 pub(crate) mod prose;
 
 pub use artillery::artillery;
-pub use file::{check_target, save};
-pub use png::png;
+pub use file::check_target;

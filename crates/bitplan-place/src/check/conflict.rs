@@ -11,7 +11,7 @@ const EQUATORIAL_RADIUS: f64 = 6_378_137.0;
 const ECCENTRICITY_SQUARED: f64 = 0.006_694_379_990_141_317;
 
 /// No geodesic bends more sharply than a meridian does at the equator.
-const LEAST_RADIUS: f64 = EQUATORIAL_RADIUS * (1.0 - ECCENTRICITY_SQUARED);
+pub(super) const LEAST_RADIUS: f64 = EQUATORIAL_RADIUS * (1.0 - ECCENTRICITY_SQUARED);
 
 /// The error of a coordinate that took a few operations, as a share of its size. Far from the
 /// origin it outweighs the tolerance of a small spacing.

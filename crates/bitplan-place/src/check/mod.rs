@@ -2,8 +2,10 @@
 //! units that stand anywhere. It shares no code with the search.
 //!
 //! `conflict` says whether two units conflict. `near` finds the pairs worth asking about, so that
-//! the work grows with the number of units and not with its square.
+//! the work grows with the number of units and not with its square. `bands` cuts a large layout into
+//! pieces, so that it is never held whole as [`Unit`]s.
 
+mod bands;
 mod conflict;
 mod near;
 #[cfg(test)]
@@ -77,23 +79,30 @@ pub struct Audit {
 /// assert_eq!(verify(&problem, &[1, 2]), Err(Fault::Conflict(1, 2)));
 /// ```
 pub fn verify(problem: &Problem, sites: &[u32]) -> Result<f64, Fault> {
+    verify_on(problem, sites, &Budget::default().with_threads(1))
+}
+
+/// The same, on the threads of a budget. Its end does not stop it.
+pub(crate) fn verify_on(problem: &Problem, sites: &[u32], budget: &Budget) -> Result<f64, Fault> {
     let total = total_value(problem, sites)?;
-    let units: Vec<Unit> = sites.iter().map(|&id| problem.sites.unit(id)).collect();
-    let first = each_conflict(problem, &units, |unit, other, fixed| {
-        ControlFlow::Break(if fixed {
-            Fault::Blocked(sites[unit])
-        } else {
-            Fault::Conflict(sites[unit], sites[other])
+    let units = |sites: &[u32]| sites.iter().map(|&id| problem.sites.unit(id)).collect::<Vec<_>>();
+    let first_fault = |band: &[u32]| {
+        let fault = |unit: usize, other: usize, fixed| match fixed {
+            true => Fault::Blocked(band[unit]),
+            false => Fault::Conflict(band[unit].min(band[other]), band[unit].max(band[other])),
+        };
+        each_conflict(problem, &units(band), |unit, other, fixed| {
+            ControlFlow::Break(fault(unit, other, fixed))
         })
-    });
-    if let ControlFlow::Break(fault) = first {
-        return Err(fault);
-    }
+    };
+    let in_order = bands::in_order(problem, sites);
+    let faults = budget.map(bands::of(problem, &in_order), first_fault);
+    faults.into_iter().find_map(ControlFlow::break_value).map_or(Ok(()), Err)?;
     match problem.goal {
         Goal::Most => Ok(total),
         Goal::AtMost(most) if sites.len() <= most => Ok(total),
         Goal::Spread(count) if sites.len() == count => {
-            Ok(closest(problem, &units).map_or(f64::INFINITY, |pair| pair.distance))
+            Ok(closest(problem, &units(sites)).map_or(f64::INFINITY, |pair| pair.distance))
         }
         Goal::AtMost(_) | Goal::Spread(_) => Err(Fault::Count(sites.len())),
     }

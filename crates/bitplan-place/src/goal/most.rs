@@ -14,7 +14,7 @@ pub(crate) fn solve(map: Map, weights: &Weights, enough: i64, budget: &Budget) -
         let (value, bound) = (solver.value.min(enough), solver.bound.min(enough));
         let outcome = weights.outcome(value, bound);
         budget.report(outcome);
-        if outcome.status() == Status::Optimal || budget.exhausted() {
+        if outcome.status() == Status::Optimal || solver.is_spent() {
             solver.layout.truncate(enough as usize);
             return Best { layout: solver.layout, value, bound };
         }

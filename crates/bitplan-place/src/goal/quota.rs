@@ -9,6 +9,7 @@ use bitplan_core::{Budget, Status};
 use fixedbitset::FixedBitSet;
 
 use super::Best;
+use crate::effort::{beside_units, is_spent};
 use crate::map::Map;
 use crate::solver::{Solver, USUAL_PACE};
 use crate::sweep::{Quota, solve_within};
@@ -21,8 +22,9 @@ const FINE: i64 = 64;
 const PRICES: usize = 8;
 
 pub(crate) fn solve(map: &Map, weights: &Weights, units: usize, budget: &Budget) -> Best {
-    let heaviest = map.sites().map(map.weight).max().unwrap_or(0);
-    let bound = weights.total.min(heaviest.saturating_mul(units as i64));
+    let bound = weights.total.min(map.heaviest.saturating_mul(units as i64));
+    // The market keeps a few layouts of up to twice the units, and a set of sites for each price.
+    let budget = &beside_units(budget, 4 * units).holding(size_of_val(map.open.as_slice()) as u64);
     let mut market = Market {
         map,
         units,
@@ -39,7 +41,7 @@ pub(crate) fn solve(map: &Map, weights: &Weights, units: usize, budget: &Budget)
     let is_done = |best: &Best| {
         let outcome = weights.outcome(best.value, best.bound);
         budget.report(outcome);
-        outcome.status() == Status::Optimal || budget.exhausted()
+        outcome.status() == Status::Optimal || is_spent(budget)
     };
     loop {
         let mut tried = vec![];
@@ -101,9 +103,14 @@ impl Market<'_> {
     fn try_price(&mut self, price: i64, pace: u64, total: i64) {
         let (map, budget) = (self.map, self.budget);
         let weight = |site| (map.weight)(site) * FINE - price;
-        let priced = Map { ground: map.ground, open: self.above(price), weight: &weight };
+        let priced = Map {
+            ground: map.ground,
+            open: self.above(price),
+            weight: &weight,
+            heaviest: map.heaviest * FINE - price,
+        };
         let mut solver = Solver::new(priced, total * FINE, budget);
-        while solver.value < solver.bound && solver.pace <= pace && !budget.exhausted() {
+        while solver.value < solver.bound && solver.pace <= pace && !solver.is_spent() {
             solver.advance(0);
         }
         let bound = solver.bound + price * self.units as i64;
@@ -165,8 +172,11 @@ impl Market<'_> {
         // A unit worth less than the price takes the difference off the bound.
         let floor = (self.best.value + 1) * FINE - 1;
         let weight = |site| (map.weight)(site) * FINE - price;
-        let hopeful = Map { ground: map.ground, open: self.above(price - (bound - floor)), weight: &weight };
-        let graph = hopeful.fits(budget).then(|| hopeful.graph(hopeful.sites().collect(), budget))??;
+        let open = self.above(price - (bound - floor));
+        let hopeful =
+            Map { ground: map.ground, open, weight: &weight, heaviest: map.heaviest * FINE - price };
+        let budget = &hopeful.room_for_graph(budget)?;
+        let graph = hopeful.graph(hopeful.sites().collect(), budget)?;
         let finding = solve_within(quota, &graph, map.ground, floor, pace, budget)?;
         self.best.bound = self.best.bound.min(finding.bound? / FINE);
         self.record(graph.to_ground(&finding.layout?));

@@ -119,13 +119,13 @@ impl Spread<'_> {
         let Some(ground) = Ground::new(problem, &spacings, budget) else { return Ok(Verdict::Open) };
         let Some(mut open) = ground.open(&problem.fixed, budget) else { return Ok(Verdict::Open) };
         weights.keep_worthwhile(&ground, &mut open);
-        let mut solver =
-            Solver::new(Map { ground: &ground, open, weight: &|_| 1 }, problem.sites.count() as i64, budget);
+        let map = Map { ground: &ground, open, weight: &|_| 1, heaviest: 1 };
+        let mut solver = Solver::new(map, problem.sites.count() as i64, budget);
         let wanted = i64::try_from(*units).unwrap_or(i64::MAX);
         while solver.value < wanted
             && wanted <= solver.bound
             && solver.pace <= self.pace
-            && !budget.exhausted()
+            && !solver.is_spent()
         {
             solver.advance(wanted - 1);
         }
@@ -136,7 +136,7 @@ impl Spread<'_> {
                 Verdict::Open
             });
         }
-        let (sites, value) = checked(problem, &ground, &solver.layout[..*units])?;
+        let (sites, value) = checked(problem, &ground, solver.layout[..*units].to_vec(), budget)?;
         Ok(Verdict::Fits(sites, value))
     }
 }

@@ -18,6 +18,10 @@ const LEAF: usize = 16;
 /// The work of sorting one point into one level of the tree.
 const SORT_WORK: usize = 20;
 
+/// What a point takes in its problem and here, with the most that its share of the boxes can be.
+pub(super) const POINT_BYTES: usize =
+    size_of::<([f64; 2], u32)>() + size_of::<Point>() + 4 * size_of::<Bounds>() / LEAF;
+
 #[derive(Clone, Copy)]
 struct Point {
     space: [f64; 3],

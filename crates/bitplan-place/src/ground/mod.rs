@@ -20,6 +20,9 @@ use crate::{Problem, Sites, Spacing, Unit};
 /// Loose points are treated as if they stood in cells of which this many make a spacing.
 const CELLS_IN_A_SPACING: f64 = 4.0;
 
+/// The work of finding one run that a fixed unit blocks.
+const FIXED_RUN_WORK: usize = 200;
+
 pub(crate) enum Ground<'a> {
     Lattice(Lattice<'a>),
     Cloud(Cloud<'a>),
@@ -36,6 +39,17 @@ impl<'a> Ground<'a> {
         })
     }
 
+    /// About the memory that a problem takes with its ground, and with the sets of its sites that any search keeps.
+    pub fn bytes(problem: &Problem) -> u64 {
+        let (numbers, sites) = match &problem.sites {
+            Sites::Grid(grid) => (grid.free.len(), 0),
+            Sites::Points(points) => (points.positions.len(), points.positions.len() * cloud::POINT_BYTES),
+        };
+        // The free cells, the open ones and one more set; and with values, two that rank them.
+        let (sets, values) = problem.values.as_deref().map_or((3, 0), |values| (5, size_of_val(values)));
+        (sites + sets * numbers / 8 + values + size_of_val(&*problem.fixed)) as u64
+    }
+
     /// The sites that no fixed unit blocks. `None` if the budget ends first.
     pub fn open(&self, fixed: &[Unit], budget: &Budget) -> Option<FixedBitSet> {
         let mut open = match self {
@@ -50,14 +64,14 @@ impl<'a> Ground<'a> {
         for unit in fixed {
             let mut runs = 1;
             let block = |run: Run| {
-                open.remove_range(run.indices());
+                run.remove_from(&mut open);
                 runs += 1;
             };
             match self {
                 Self::Lattice(lattice) => lattice.around_unit(unit, block),
                 Self::Cloud(cloud) => cloud.around_unit(unit, block),
             }
-            effort.spend(200 * runs)?;
+            effort.spend(FIXED_RUN_WORK * runs)?;
         }
         Some(open)
     }
@@ -92,6 +106,13 @@ impl<'a> Ground<'a> {
     /// Whether this is a grid with a side so short that a word has a bit for each of its cells.
     pub fn is_narrow(&self) -> bool {
         matches!(self, Self::Lattice(lattice) if lattice.grid.rows.min(lattice.grid.cols) <= u32::BITS as usize)
+    }
+
+    /// The cells of the first of a grid's [`cliques`](Self::cliques).
+    pub fn block_cells(&self) -> usize {
+        let Self::Lattice(lattice) = self else { return 0 };
+        let (height, width) = lattice.clique_block(0);
+        height * width
     }
 
     /// Visits plain blocks that hold every site once and whose sites all conflict, each as its runs.

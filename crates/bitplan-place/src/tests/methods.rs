@@ -5,19 +5,20 @@ use fastrand::Rng;
 
 use super::cases::{self, best_value};
 use super::for_all;
-use crate::check::verify;
+use crate::check::{Fault, verify};
 use crate::cover::Cover;
 use crate::effort::Effort;
 use crate::graph::Graph;
 use crate::ground::Ground;
 use crate::improve::improve;
 use crate::lanes::Board;
+use crate::map::Map;
 use crate::reduce::reduce;
-use crate::runs::{self};
+use crate::runs;
 use crate::search::Search;
 use crate::standing::{Finding, Standing};
 use crate::sweep::{Outline, Strips, Sweeper};
-use crate::{Problem, cut};
+use crate::{Problem, Spacing, cut};
 
 const SITES: usize = 48;
 
@@ -73,6 +74,51 @@ fn the_ground_has_the_conflicts_that_the_checker_finds() {
             }
         }
         graph.edges() > 0
+    });
+}
+
+#[test]
+fn the_checker_finds_a_conflict_in_whichever_band_it_is() {
+    for_all(|rng| {
+        let problem = Problem { values: None, fixed: vec![], ..cases::any(rng, 10 * SITES) };
+        let (ground, graph) = cases::graph(&problem, rng);
+        let mut layout = random_layout(&graph, rng);
+        let ids = |layout: &[u32]| {
+            let mut ids: Vec<_> = graph.to_ground(layout).into_iter().map(|site| ground.id(site)).collect();
+            ids.sort();
+            ids
+        };
+        assert_eq!(verify(&problem, &ids(&layout)), Ok(layout.len() as f64));
+        // One site too many, which conflicts with just one unit.
+        let others: Vec<_> = graph.sites().filter(|site| !layout.contains(site)).collect();
+        let Some(extra) = rng.choice(others) else { return false };
+        let rivals: Vec<_> = graph.neighbours(extra).filter(|site| layout.contains(site)).collect();
+        let rival = rng.choice(&rivals).unwrap();
+        layout.retain(|unit| unit == rival || !rivals.contains(unit));
+        layout.push(extra);
+        assert!(matches!(verify(&problem, &ids(&layout)), Err(Fault::Conflict(..))));
+        layout.len() > 20
+    });
+}
+
+#[test]
+fn the_area_bounds_every_layout() {
+    for_all(|rng| {
+        let rows = rng.usize(1..=8);
+        let mut problem = cases::plain(rng, rows, 64 / rows);
+        problem.spacings.push(Spacing {
+            along: 1.0 + 5.0 * rng.f64(),
+            across: 3.0,
+            bearing: 180.0 * rng.f64(),
+        });
+        let (ground, graph) = cases::graph(&problem, rng);
+        let (budget, heaviest) = (Budget::default(), graph.heaviest());
+        let weight = |site| graph.weights[graph.ids.binary_search(&site).unwrap()];
+        let map =
+            Map { ground: &ground, open: ground.open(&[], &budget).unwrap(), weight: &weight, heaviest };
+        let best = best_value(&graph, graph.sites());
+        assert!(map.rough_bound(&budget).unwrap() >= best);
+        map.bound_by_area(&mut Effort::unlimited(&budget)).inspect(|&bound| assert!(bound >= best)).is_some()
     });
 }
 

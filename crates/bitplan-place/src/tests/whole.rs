@@ -5,6 +5,7 @@ use bitplan_core::{Budget, Outcome, Status};
 use fastrand::Rng;
 
 use super::{cases, for_all};
+use crate::ground::Ground;
 use crate::{Error, Frame, Goal, Grid, Invalid, Points, Problem, Rule, Sites, Spacing, Surface, solve};
 
 fn budget(rng: &mut Rng) -> Budget {
@@ -57,7 +58,7 @@ fn a_stop_or_a_lack_of_memory_leaves_a_true_bound() {
         }
         let optimum = solve(&problem, &budget(rng)).unwrap().outcome;
         assert_eq!(optimum.status(), Status::Optimal);
-        let memory = if rng.bool() { rng.u64(..20_000) } else { 1 << 30 };
+        let memory = if rng.bool() { Ground::bytes(&problem) + rng.u64(..20_000) } else { 1 << 30 };
         let stopped = solve(&problem, &budget(rng).with_polls(rng.u64(..300)).with_memory(memory));
         let Some(stopped) = stopped.inspect_err(|error| assert_eq!(*error, Error::Stopped)).ok() else {
             return false;
@@ -134,6 +135,12 @@ fn a_proof_repeats_exactly() {
     problem.rules.push(Rule::Cross(2));
     let [first, second] = [0; 2].map(|_| solve(&problem, &Budget::default().with_threads(1)).unwrap());
     assert_eq!((first.outcome.status(), &first), (Status::Optimal, &second));
+}
+
+#[test]
+fn a_problem_that_does_not_fit_the_memory_is_refused() {
+    let problem = cases::plain(&mut Rng::with_seed(1), 100, 100);
+    assert!(matches!(solve(&problem, &Budget::default().with_memory(1000)), Err(Error::OutOfMemory(_))));
 }
 
 #[test]

@@ -3,12 +3,12 @@
 use bitplan_core::Budget;
 use bitplan_formats::geo::{Bounds, Ground, Lattice, Space};
 use bitplan_formats::read::map::{Map, Standing};
-use bitplan_formats::write::layout::{Findings, PlacedUnit, UnitPair, Verdict};
+use bitplan_formats::write::layout::{Findings, UnitPair, Units, Verdict};
 use bitplan_place::check::{self, Pair};
 use bitplan_place::{Goal, Problem};
 use fixedbitset::FixedBitSet;
 
-use super::units::{self, Worth};
+use super::units;
 use crate::Error;
 
 /// All pairs in conflict are counted, and this many are named.
@@ -23,7 +23,7 @@ pub(super) fn audit(
     problem: &Problem,
     layout: &Standing,
     budget: &Budget,
-) -> Result<(Verdict, Vec<PlacedUnit>), Error> {
+) -> Result<(Verdict, Units), Error> {
     problem.validate().map_err(bitplan_place::Error::from)?;
     let sites: Vec<Option<usize>> = match &map.ground {
         Ground::Grid { lattice, free } => {
@@ -36,9 +36,16 @@ pub(super) fn audit(
         unit.group =
             unit.group.or(map.groups.as_ref().zip(*site).map(|(groups, point)| groups.of_point[point]));
     }
-    let worth = Worth::new(map);
-    let placed = |at: usize| worth.unit(layout.positions[at], standing[at].cell, sites[at]);
-    let units: Vec<PlacedUnit> = (0..sites.len()).map(placed).collect();
+    let spot = |at: usize| {
+        let cell = standing[at].cell;
+        units::spot(layout.positions[at], cell, sites[at].filter(|_| cell.is_none()))
+    };
+    let free = if let Ground::Grid { free, .. } = &map.ground { Some(free) } else { None };
+    let values = problem.values.as_ref().map(|values| units::worth(values, free, sites.iter().copied()));
+    let total = values
+        .as_ref()
+        .map_or(sites.len() as f64, |values| values.iter().fold(0.0, |total, value| total + value));
+    let units = Units::anywhere((0..sites.len()).map(spot).collect(), values, map.space.crs());
 
     let found = check::audit(problem, &standing, MOST_PAIRS, budget).ok_or_else(|| {
         Error::Infeasible("the layout has more pairs in conflict than there was time to count\nhelp: see that the spacing is in the map's unit, or raise --time-limit".to_owned())
@@ -50,7 +57,6 @@ pub(super) fn audit(
         distance: distance / map.space.scale(),
     };
     let closest = found.closest.map(pair);
-    let total = units.iter().fold(0.0, |total, unit| total + unit.value);
     let (value, allowed) = match problem.goal {
         Goal::Most => (total, None),
         Goal::AtMost(most) => (total, (units.len() > most).then_some(most)),

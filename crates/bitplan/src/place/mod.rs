@@ -13,7 +13,7 @@ use bitplan_core::Budget;
 use bitplan_formats::geo::Space;
 use bitplan_formats::read::map::{Map, Source, Standing};
 use bitplan_formats::write::check_target;
-use bitplan_formats::write::layout::{Ellipse, LayoutFormat, PlacedUnit, Placement, Setting, Verdict};
+use bitplan_formats::write::layout::{Ellipse, LayoutFormat, Placement, Setting, Units, Verdict};
 use bitplan_place::Spacing;
 
 pub use self::mosaic::Mosaic;
@@ -82,8 +82,8 @@ impl PlaceJob {
     }
 
     /// Solves the problem, or audits the layout that the options name.
-    pub fn run(self, budget: &Budget) -> Result<Placement, Error> {
-        let posed = Posed::new(&self.map, &self.options, &self.fixed, budget)?;
+    pub fn run(mut self, budget: &Budget) -> Result<Placement, Error> {
+        let posed = Posed::new(&mut self.map, &self.options, &self.fixed, budget)?;
         let (verdict, units) = match &self.options.check {
             Some(layout) => {
                 let layout = Standing::read(layout, &self.map, &self.options.map, budget)?;
@@ -91,12 +91,13 @@ impl PlaceJob {
             }
             None => posed.solve(&self.map, budget)?,
         };
+        drop(posed);
         self.placement(verdict, units)
     }
 
-    fn placement(self, verdict: Verdict, units: Vec<PlacedUnit>) -> Result<Placement, Error> {
+    fn placement(self, verdict: Verdict, units: Units) -> Result<Placement, Error> {
         let Self { options, map, fixed, inputs } = self;
-        let indices: Option<Vec<u32>> = units.iter().map(|unit| unit.index).collect();
+        let indices: Option<Vec<u32>> = units.spots().map(|spot| spot.index).collect();
         let columns = indices.map(|indices| map.columns(&indices)).transpose()?.unwrap_or_default();
         let ellipse = |Spacing { along, across, bearing }| Ellipse { along, across, bearing };
         let setting = Setting {

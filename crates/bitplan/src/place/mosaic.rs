@@ -4,7 +4,7 @@
 use bitplan_core::Budget;
 use bitplan_formats::geo::{Bounds, Lattice, Space};
 use bitplan_formats::read::map::Raster;
-use bitplan_formats::write::layout::{PlacedUnit, Placement, Verdict};
+use bitplan_formats::write::layout::{Placement, Units, Verdict};
 use bitplan_place::{Rule, Unit, check};
 
 use super::problem::Posed;
@@ -124,8 +124,8 @@ impl Mosaic {
     /// The layout of the tiles' units, each an x, a y and a value, once the checker has found no
     /// conflict among them all. `bound` is the sum of bounds of tiles that cover the raster.
     pub fn assemble(self, found: &[[f64; 3]], bound: f64, budget: &Budget) -> Result<Placement, Error> {
-        let Self { job, lattice } = self;
-        let sample = Posed::new(&job.map, &job.options, &Default::default(), budget)?;
+        let Self { mut job, lattice } = self;
+        let sample = Posed::new(&mut job.map, &job.options, &Default::default(), budget)?;
         // For the checker, units stand in the cells of the whole raster, not in those of the sample.
         let on_lattice = |position: [f64; 2]| {
             let cell = Some(lattice.cell(position));
@@ -137,11 +137,12 @@ impl Mosaic {
         if audit.is_none_or(|audit| audit.conflicts > 0) {
             return Err(Error::Internal("units from different tiles conflict".to_owned()));
         }
-        let unit =
-            |&[x, y, value]: &[f64; 3]| units::placed(&job.map, [x, y], Some(lattice.cell([x, y])), value);
-        let mut placed: Vec<PlacedUnit> = found.iter().map(unit).collect();
-        placed.sort_by_key(|unit| unit.cell);
-        let value = placed.iter().fold(0.0, |total, unit| total + unit.value);
+        let mut found = found.to_vec();
+        found.sort_by_key(|&[x, y, _]| lattice.cell([x, y]));
+        let spots = found.iter().map(|&[x, y, _]| units::spot([x, y], Some(lattice.cell([x, y])), None));
+        let values: Vec<f64> = found.iter().map(|unit| unit[2]).collect();
+        let value = values.iter().fold(0.0, |total, value| total + value);
+        let placed = Units::anywhere(spots.collect(), Some(values), job.map.space.crs());
         // Two sums of the same fractions may differ in their last digits.
         job.placement(Verdict::Solved { value, bound: bound.max(value) }, placed)
     }

@@ -3,12 +3,11 @@
 use bitplan_core::Budget;
 use bitplan_formats::geo::{Ground, Lattice};
 use bitplan_formats::read::map::{MOST_POINTS, Map, Standing};
-use bitplan_formats::write::layout::{PlacedUnit, Verdict};
+use bitplan_formats::write::layout::{Units, Verdict};
 use bitplan_place::{Goal, Grid, Points, Problem, Sites, Spacing};
 use fixedbitset::FixedBitSet;
 
-use super::units::{self, Worth};
-use super::{PlaceOptions, subdivide};
+use super::{PlaceOptions, subdivide, units};
 use crate::Error;
 
 pub(super) struct Posed {
@@ -20,27 +19,25 @@ pub(super) struct Posed {
 }
 
 impl Posed {
+    /// The map's values move into the problem.
     pub(super) fn new(
-        map: &Map,
+        map: &mut Map,
         options: &PlaceOptions,
         fixed: &Standing,
         budget: &Budget,
     ) -> Result<Self, Error> {
         // An audit takes units wherever they stand.
         let parts = if options.check.is_some() { 1 } else { options.parts() };
+        let (values, map) = (map.values.take(), &*map);
         let mut posed = match &map.ground {
             Ground::Points(points) => {
                 let groups = map.groups.as_ref().map(|groups| groups.of_point.clone());
                 let sites = loose(map, points.iter().copied(), groups)?;
-                Self {
-                    problem: Problem { values: map.values.clone(), ..Problem::new(sites) },
-                    parts,
-                    cells: None,
-                }
+                Self { problem: Problem { values, ..Problem::new(sites) }, parts, cells: None }
             }
             Ground::Grid { lattice, free } => {
-                subdivide::check_size(map, lattice, free, parts, budget)?;
-                Self::grid(map, lattice, free, parts)?
+                subdivide::check_size(map, lattice, values.as_deref(), parts, budget)?;
+                Self::grid(map, lattice, free, values, parts)?
             }
         };
         if posed.cells.is_some() && !options.rule.is_empty() {
@@ -60,8 +57,14 @@ impl Posed {
     }
 
     /// A grid stays one for the engine if it has a frame, and else becomes loose points.
-    fn grid(map: &Map, lattice: &Lattice, free: &FixedBitSet, parts: usize) -> Result<Self, Error> {
-        let values = map.values.as_ref().map(|values| subdivide::values(lattice, free, values, parts));
+    fn grid(
+        map: &Map,
+        lattice: &Lattice,
+        free: &FixedBitSet,
+        values: Option<Vec<f64>>,
+        parts: usize,
+    ) -> Result<Self, Error> {
+        let values = values.map(|values| subdivide::values(lattice, free, values, parts));
         let (free, lattice) = (subdivide::cells(lattice, free, parts), lattice.subdivided(parts));
         let Lattice { rows, cols, .. } = lattice;
         let (sites, cells) = match lattice.frame(&map.space) {
@@ -75,26 +78,35 @@ impl Posed {
         Ok(Self { problem: Problem { values, ..Problem::new(sites) }, parts, cells })
     }
 
-    pub(super) fn solve(&self, map: &Map, budget: &Budget) -> Result<(Verdict, Vec<PlacedUnit>), Error> {
-        let layout = bitplan_place::solve(&self.problem, budget)?;
+    pub(super) fn solve(&self, map: &Map, budget: &Budget) -> Result<(Verdict, Units), Error> {
+        let cells = self.cells.as_deref().map_or(0, size_of_val);
+        let layout = bitplan_place::solve(&self.problem, &budget.holding(map.bytes() + cells as u64))?;
         let scale = if matches!(self.problem.goal, Goal::Spread(_)) { map.space.scale() } else { 1.0 };
         let (value, bound) = (layout.outcome.value / scale, layout.outcome.bound / scale);
         if value.is_infinite() {
             let cause = "each unit can have a group to itself, so there is no closest pair to spread";
             return Err(map.error(cause, "ask for more --units, or leave out --by").into());
         }
-        let worth = Worth::new(map);
-        let unit = |&site: &u32| match &map.ground {
-            Ground::Points(points) => worth.unit(points[site as usize], None, Some(site as usize)),
-            Ground::Grid { lattice, .. } => {
-                let fine = lattice.subdivided(self.parts);
-                let part =
-                    fine.cell_of(self.cells.as_ref().map_or(site, |cells| cells[site as usize]) as usize);
-                let cell = part.map(|count| count / self.parts as i64);
-                worth.unit(fine.centre(part), Some(cell), lattice.id(cell))
+        Ok((Verdict::Solved { value, bound }, self.units(map, layout.sites)))
+    }
+
+    fn units(&self, map: &Map, mut sites: Vec<u32>) -> Units {
+        let free = if let Sites::Grid(grid) = &self.problem.sites { Some(&grid.free) } else { None };
+        let chosen = sites.iter().map(|&site| site as usize);
+        let values =
+            self.problem.values.as_ref().map(|values| units::worth(values, free, chosen.clone().map(Some)));
+        match &map.ground {
+            Ground::Points(points) => {
+                let spots = chosen.map(|point| units::spot(points[point], None, Some(point)));
+                Units::anywhere(spots.collect(), values, map.space.crs())
             }
-        };
-        Ok((Verdict::Solved { value, bound }, layout.sites.iter().map(unit).collect()))
+            Ground::Grid { lattice, .. } => {
+                if let Some(cells) = &self.cells {
+                    sites.iter_mut().for_each(|site| *site = cells[*site as usize]);
+                }
+                Units::on_grid(*lattice, self.parts, sites, values, map.space.crs())
+            }
+        }
     }
 }
 
@@ -105,7 +117,9 @@ impl From<bitplan_place::Error> for Error {
                 Error::Infeasible(format!("{error}\nhelp: ask for fewer --units"))
             }
             bitplan_place::Error::Invalid(invalid) => Error::Usage(invalid.to_string()),
-            bitplan_place::Error::Stopped => Error::Stopped(error.to_string()),
+            bitplan_place::Error::Stopped | bitplan_place::Error::OutOfMemory(_) => {
+                Error::Stopped(error.to_string())
+            }
             bitplan_place::Error::FailedCheck(fault) => Error::Internal(fault),
         }
     }

@@ -11,14 +11,13 @@ use crate::Error;
 pub(super) fn check_size(
     map: &Map,
     lattice: &Lattice,
-    free: &FixedBitSet,
+    values: Option<&[f64]>,
     parts: usize,
     budget: &Budget,
 ) -> Result<(), Error> {
     let each = parts.saturating_mul(parts);
     let cells = each.saturating_mul(lattice.rows * lattice.cols);
-    let values =
-        map.values.as_ref().map_or(0, |_| each.saturating_mul(free.count_ones(..) * size_of::<f64>()));
+    let values = each.saturating_mul(values.map_or(0, size_of_val));
     if parts == 1 || (cells <= MOST_CELLS && budget.affords((cells / 8 + values) as u64)) {
         return Ok(());
     }
@@ -42,7 +41,11 @@ pub(super) fn cells(lattice: &Lattice, free: &FixedBitSet, parts: usize) -> Fixe
 }
 
 /// Each part is worth what its cell is.
-pub(super) fn values(lattice: &Lattice, free: &FixedBitSet, mut values: &[f64], parts: usize) -> Vec<f64> {
+pub(super) fn values(lattice: &Lattice, free: &FixedBitSet, values: Vec<f64>, parts: usize) -> Vec<f64> {
+    if parts == 1 {
+        return values;
+    }
+    let mut values = &values[..];
     let mut fine = Vec::with_capacity(values.len() * parts * parts);
     for row in 0..lattice.rows {
         let own;

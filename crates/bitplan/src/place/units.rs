@@ -2,16 +2,13 @@
 
 use bitplan_formats::geo::Ground;
 use bitplan_formats::read::map::Map;
-use bitplan_formats::write::layout::PlacedUnit;
+use bitplan_formats::write::layout::Spot;
 use bitplan_place::Unit;
-use fixedbitset::Block;
+use fixedbitset::{Block, FixedBitSet};
 
 use crate::Error;
 
 const BITS: usize = Block::BITS as usize;
-
-/// Longitudes and latitudes that we work out are given to this part of a degree: a tenth of a millimetre.
-const FINEST: f64 = 1e9;
 
 /// A position on the engine's surface.
 pub(super) fn measured(map: &Map, position: [f64; 2]) -> Result<[f64; 2], Error> {
@@ -38,48 +35,24 @@ pub(super) fn for_engine(
     positions.iter().enumerate().map(unit).collect()
 }
 
-/// Looks up what the sites of a map are worth.
-pub(super) struct Worth<'a> {
-    map: &'a Map,
-    /// On a grid with values: for each block of cells, how many free ones come before it.
-    before: Vec<u32>,
+/// What units are worth that stand on these sites, or on none. `values` has a number for each of the `free`
+/// cells of a grid, or else for each point.
+pub(super) fn worth(
+    values: &[f64],
+    free: Option<&FixedBitSet>,
+    sites: impl Iterator<Item = Option<usize>>,
+) -> Vec<f64> {
+    let blocks = free.map_or(&[][..], FixedBitSet::as_slice).iter();
+    let before: Vec<u32> =
+        blocks.scan(0, |total, block| Some(std::mem::replace(total, *total + block.count_ones()))).collect();
+    let place = |site: usize| {
+        free.map_or(site, |free| before[site / BITS] as usize + free.count_ones(site / BITS * BITS..site))
+    };
+    sites.map(|site| site.map_or(0.0, |site| values[place(site)])).collect()
 }
 
-impl<'a> Worth<'a> {
-    pub(super) fn new(map: &'a Map) -> Self {
-        let blocks = match (&map.ground, &map.values) {
-            (Ground::Grid { free, .. }, Some(_)) => free.as_slice(),
-            _ => &[],
-        };
-        let before =
-            blocks.iter().scan(0, |total, block| Some(std::mem::replace(total, *total + block.count_ones())));
-        Self { map, before: before.collect() }
-    }
-
-    /// A unit for the output. `site` is the free cell or the point that it stands on, if any.
-    pub(super) fn unit(&self, position: [f64; 2], cell: Option<[i64; 2]>, site: Option<usize>) -> PlacedUnit {
-        let value = match (&self.map.values, &self.map.ground, site) {
-            (None, ..) => 1.0,
-            (_, _, None) => 0.0,
-            (Some(values), Ground::Points(_), Some(point)) => values[point],
-            (Some(values), Ground::Grid { free, .. }, Some(id)) => {
-                values[self.before[id / BITS] as usize + free.count_ones(id / BITS * BITS..id)]
-            }
-        };
-        let index = site.filter(|_| cell.is_none()).map(|point| point as u32);
-        PlacedUnit { index, ..placed(self.map, position, cell, value) }
-    }
-}
-
-/// A unit for the output that is on none of the map's points.
-pub(super) fn placed(map: &Map, position: [f64; 2], cell: Option<[i64; 2]>, value: f64) -> PlacedUnit {
-    let lonlat = map.space.crs().and_then(|crs| crs.lonlat(position));
-    let tidy = |lonlat: [f64; 2]| lonlat.map(|degrees| (degrees * FINEST).round() / FINEST);
-    PlacedUnit {
-        cell: cell.map(|cell| cell.map(|count| count as i32)),
-        index: None,
-        position,
-        lonlat: lonlat.map(|lonlat| if lonlat == position { lonlat } else { tidy(lonlat) }),
-        value,
-    }
+/// Where a unit stands, for the output.
+pub(super) fn spot(position: [f64; 2], cell: Option<[i64; 2]>, point: Option<usize>) -> Spot {
+    let cell = cell.map(|cell| cell.map(|count| count as i32));
+    Spot { cell, index: point.map(|point| point as u32), position }
 }

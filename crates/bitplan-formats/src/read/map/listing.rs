@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use bitplan_core::list;
+
 use super::headings::{LONLAT, XY};
 use super::{Column, Groups, MapOptions};
 use crate::geo::Crs;
@@ -88,7 +90,7 @@ impl Listing {
     }
 
     pub(super) fn lacks_coordinates(&self, records: &Records, remedy: &str) -> Error {
-        let headings = names::list(records.headings());
+        let headings = list(records.headings());
         self.sheet.error(format!("no two columns are x and y, or lon and lat: they are {headings}"), remedy)
     }
 

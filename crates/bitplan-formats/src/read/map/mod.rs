@@ -106,6 +106,17 @@ impl Map {
         self.listing.as_ref().map_or(Ok(vec![]), |listing| listing.columns(indices))
     }
 
+    /// About the memory that it holds.
+    pub fn bytes(&self) -> u64 {
+        let ground = match &self.ground {
+            Ground::Grid { free, .. } => size_of_val(free.as_slice()),
+            Ground::Points(points) => size_of_val(&**points),
+        };
+        let values = self.values.as_deref().map_or(0, size_of_val);
+        let groups = self.groups.as_ref().map_or(0, |groups| size_of_val(&*groups.of_point));
+        (ground + values + groups + self.listing.as_ref().map_or(0, |listing| listing.sheet.bytes())) as u64
+    }
+
     /// A fault in the map.
     pub fn error(&self, cause: impl std::fmt::Display, remedy: impl std::fmt::Display) -> Error {
         Error::new(&self.name, cause, remedy)

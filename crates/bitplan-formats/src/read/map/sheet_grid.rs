@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use bitplan_core::list;
+
 use super::raster::check_size;
 use super::source::Content;
 use super::{Raster, text_grid};
 use crate::Error;
-use crate::read::names;
 use crate::read::sheet::Sheet;
 
 /// Besides a blank, these stand for nodata.
@@ -122,7 +123,7 @@ fn corner(sheet: &Sheet) -> Result<[usize; 2], Error> {
         } else if words == 0 || (words == 1 && !is_sparse) {
             break;
         } else if !is_sparse && sheet.row(sheet.height() - 1).len() <= texts.len() {
-            let cause = format!("no headings are x and y, or lon and lat: they are {}", names::list(texts));
+            let cause = format!("no headings are x and y, or lon and lat: they are {}", list(texts));
             let remedy =
                 "name the points' columns with --x and --y, or --lon and --lat; a grid needs no headings";
             return Err(sheet.error(cause, remedy).on_line(sheet.line(row)));

@@ -20,9 +20,8 @@ use crate::{Error, Input};
 const TIFF_SIGNATURES: [&[u8]; 4] = [b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"];
 const PNG_SIGNATURE: &[u8] = b"\x89PNG";
 
-/// How many times its size it takes to read any file, a sheet, and JSON.
+/// How many times its size it takes to read any file, and JSON.
 const GROWTH: f64 = 2.0;
-const SHEET_GROWTH: f64 = 7.0;
 const JSON_GROWTH: f64 = 4.0;
 
 /// So many lines tell what a text is.
@@ -132,7 +131,7 @@ impl Reader<'_> {
     fn input(&self, input: &Input) -> Result<Content, Error> {
         let sheet = self.options.sheet.as_deref().filter(|_| self.role == Role::Map);
         if Sheet::is_workbook(input) || sheet.is_some() {
-            self.sheet(Arc::new(Sheet::read(input, sheet)?), true)
+            self.sheet(Arc::new(Sheet::read_within(input, sheet, self.budget)?), true)
         } else if TIFF_SIGNATURES.iter().any(|signature| input.bytes().starts_with(signature)) {
             let file = TiffFile::from_bytes_with_options(input.bytes().to_vec(), geotiff::options());
             geotiff::read(input.name(), file, self.band(), self.budget).map(Content::Raster)
@@ -179,8 +178,7 @@ impl Reader<'_> {
     }
 
     fn delimited(&self, input: &Input) -> Result<Content, Error> {
-        afford(input.name(), SHEET_GROWTH * input.bytes().len() as f64, self.budget)?;
-        self.sheet(Arc::new(Sheet::read(input, None)?), false)
+        self.sheet(Arc::new(Sheet::read_within(input, None, self.budget)?), false)
     }
 
     fn sheet(&self, sheet: Arc<Sheet>, is_workbook: bool) -> Result<Content, Error> {

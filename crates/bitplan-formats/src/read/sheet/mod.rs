@@ -11,9 +11,11 @@ mod workbook;
 
 use std::fmt;
 
+use bitplan_core::Budget;
 pub use number::{Notation, NumberError};
 pub use records::{Distinct, Records};
 
+use crate::read::memory::afford;
 use crate::{Error, Input, Position};
 use pool::Pool;
 
@@ -66,6 +68,13 @@ impl Sheet {
         }
     }
 
+    /// The same, unless that would take more memory than the budget has.
+    pub(crate) fn read_within(input: &Input, sheet: Option<&str>, budget: &Budget) -> Result<Self, Error> {
+        let estimate = if Self::is_workbook(input) { workbook::estimate } else { delimited::estimate };
+        afford(input.name(), input.bytes().len() as f64 + estimate(input), budget)?;
+        Self::read(input, sheet)
+    }
+
     /// Whether the input starts as xlsx, xlsb, xls and ods files do.
     pub fn is_workbook(input: &Input) -> bool {
         workbook::SIGNATURES.iter().any(|signature| input.bytes().starts_with(signature))
@@ -102,6 +111,11 @@ impl Sheet {
         }
         row.len = self.cells.len() - row.start;
         Ok(())
+    }
+
+    /// About the memory that it holds.
+    pub(crate) fn bytes(&self) -> usize {
+        self.pool.bytes() + size_of_val(&*self.cells) + size_of_val(&*self.rows)
     }
 
     /// The name for messages.

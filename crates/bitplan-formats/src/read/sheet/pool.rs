@@ -55,6 +55,10 @@ impl Pool {
         index
     }
 
+    pub fn bytes(&self) -> usize {
+        self.buffer.len() + size_of_val(&*self.ends)
+    }
+
     pub fn text(&self, index: u32) -> &str {
         &self.buffer[self.ends[index as usize]..self.ends[index as usize + 1]]
     }

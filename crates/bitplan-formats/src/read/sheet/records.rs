@@ -32,6 +32,27 @@ pub struct Distinct<'a> {
     pub text_of_record: Vec<u32>,
 }
 
+impl<'a> Distinct<'a> {
+    /// Takes each record's index into the pool.
+    fn new(pool: &'a Pool, mut text_of_record: Vec<u32>) -> Self {
+        let (mut texts, mut seen) = (Vec::new(), FxHashMap::default());
+        // Most columns have few texts, which then need no hashing.
+        let mut recent = [None; 64];
+        for (record, text) in text_of_record.iter_mut().enumerate() {
+            let (index, slot) = (*text, &mut recent[*text as usize % 64]);
+            *text = match *slot {
+                Some((known, text)) if known == index => text,
+                _ => *seen.entry(index).or_insert_with(|| {
+                    texts.push((pool.text(index), record));
+                    texts.len() as u32 - 1
+                }),
+            };
+            *slot = Some((index, *text));
+        }
+        Self { texts, text_of_record }
+    }
+}
+
 impl<'a> Records<'a> {
     pub(super) fn new(sheet: &'a Sheet) -> Result<Self, Error> {
         let mut title: Vec<_> = (0..sheet.height()).filter(|&row| sheet.row(row).len() > 0).collect();
@@ -109,15 +130,20 @@ impl<'a> Records<'a> {
 
     /// A column by its texts, for work that is the same wherever a text stands.
     pub fn distinct(&self, column: usize) -> Distinct<'a> {
-        let (mut texts, mut seen) = (Vec::new(), FxHashMap::default());
-        let text_of_record = (0..self.height()).map(|record| {
-            let index = self.index(record + 1, column);
-            *seen.entry(index).or_insert_with(|| {
-                texts.push((self.sheet.pool.text(index), record));
-                texts.len() as u32 - 1
-            })
-        });
-        Distinct { text_of_record: text_of_record.collect(), texts }
+        self.distinct_in(&[column]).next().expect("there is one for each column")
+    }
+
+    /// The same for some columns. In a tall sheet, those that are near each other are far quicker to read together.
+    pub fn distinct_in(&self, columns: &[usize]) -> impl Iterator<Item = Distinct<'a>> + use<'a> {
+        let mut indices: Vec<Vec<u32>> = columns.iter().map(|_| Vec::with_capacity(self.height())).collect();
+        for row in 1..=self.height() {
+            indices
+                .iter_mut()
+                .zip(columns)
+                .for_each(|(indices, &column)| indices.push(self.index(row, column)));
+        }
+        let pool = &self.sheet.pool;
+        indices.into_iter().map(|indices| Distinct::new(pool, indices))
     }
 
     /// A column of finite numbers, with `None` for a blank. Any other text is an error.
@@ -151,6 +177,7 @@ impl<'a> Records<'a> {
         if self.transposed { (column, row) } else { (row, column) }
     }
 
+    #[inline]
     fn index(&self, row: usize, column: usize) -> u32 {
         let (row, column) = self.address(row, column);
         self.sheet.index(row, column)

@@ -39,6 +39,11 @@ pub fn read(input: &Input, wanted: Option<&str>) -> Result<Sheet, Error> {
     Err(input.error("every visible sheet is empty", "name a hidden one with --sheet, or give another file"))
 }
 
+/// About the memory that the sheet takes. A cell takes far less than its markup does.
+pub fn estimate(input: &Input) -> f64 {
+    unpacked_size(Cursor::new(input.bytes())).min(MOST_UNPACKED) as f64 / 2.0
+}
+
 /// What the parts of a zip archive declare. Other files are not packed.
 fn unpacked_size(bytes: Cursor<&[u8]>) -> u64 {
     let Ok(mut zip) = zip::ZipArchive::new(bytes) else { return 0 };

@@ -3,9 +3,10 @@
 use std::fmt;
 
 use bitplan_ask::{Table, Value};
+use bitplan_core::list;
 use serde::{Deserialize, Serialize};
 
-use crate::read::names::{NO, YES, fold, list};
+use crate::read::names::{NO, YES, fold};
 use crate::write::prose::{counted, printable};
 
 /// A row is named if at least this share of its cells is unknown.

@@ -133,7 +133,7 @@ fn read_input(
         Err(input
             .error("a table cannot be read from JSON", "give a saved plan to --check, or to `bitplan play`"))
     } else {
-        let sheet = Sheet::read(&input, options.sheet.as_deref())?;
+        let sheet = Sheet::read_within(&input, options.sheet.as_deref(), budget)?;
         drop(input);
         spreadsheet::read(&sheet, options, budget)
     }

@@ -1,10 +1,11 @@
 //! A sheet as a table: which columns are questions, and of what kind.
 
 use std::collections::BTreeSet;
+use std::hash::BuildHasher;
 
 use bitplan_ask::{Cell, Table, Value};
 use bitplan_core::Budget;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::cell::{Parsed, Parts};
 use super::roles::{Role, roles};
@@ -15,6 +16,9 @@ use crate::read::sheet::{Distinct, Records, Sheet};
 
 /// A column of words with more answers than this, and than half the rows, is notes.
 const MOST_ANSWERS: usize = 12;
+
+/// So many cells of a row share a line of the cache.
+const COLUMNS_AT_ONCE: usize = 16;
 
 /// What a spreadsheet shows for a formula that failed.
 const FORMULA_ERRORS: [&str; 7] = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
@@ -33,12 +37,16 @@ pub fn read(sheet: &Sheet, options: &TableOptions, budget: &Budget) -> Result<Re
     refuse_total(&records, names)?;
 
     let mut reader = Reader::new(&records, names, options)?;
-    for (column, role) in roles.into_iter().enumerate() {
+    let is_question =
+        |&column: &usize| matches!(roles[column], Role::Undeclared | Role::Numeric | Role::Categorical);
+    let questions: Vec<_> = (0..roles.len()).filter(is_question).collect();
+    let mut cells = questions.chunks(COLUMNS_AT_ONCE).flat_map(|columns| records.distinct_in(columns));
+    for (column, &role) in roles.iter().enumerate() {
         match role {
             Role::Names => {}
             Role::Weights => reader.weights(column)?,
             Role::LeftOut(reason) => reader.account.leave_out(records.heading(column), reason),
-            _ => reader.question(column, role)?,
+            _ => reader.question(column, role, cells.next().expect("each question has its cells"))?,
         }
     }
     reader.finish()
@@ -116,9 +124,8 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn question(&mut self, column: usize, role: Role) -> Result<(), Error> {
-        let heading = self.heading(column)?;
-        let Distinct { texts, text_of_record } = self.records.distinct(column);
+    fn question(&mut self, column: usize, role: Role, cells: Distinct) -> Result<(), Error> {
+        let (heading, Distinct { texts, text_of_record }) = (self.heading(column)?, cells);
         let verbatim = self.options.verbatim && role != Role::Numeric;
         if let Some(&(text, row)) = texts.iter().find(|(text, _)| !verbatim && FORMULA_ERRORS.contains(text))
         {
@@ -223,6 +230,12 @@ impl<'a> Reader<'a> {
 
 /// The pairs of names that differ only in case or spacing.
 fn alike(names: &[String]) -> impl Iterator<Item = String> {
-    let mut seen = FxHashMap::default();
-    names.iter().filter_map(move |name| Some(format!("{} and {name}", seen.insert(fold(name), name)?)))
+    let mut seen = FxHashMap::with_capacity_and_hasher(names.len(), FxBuildHasher);
+    names.iter().filter_map(move |name| {
+        let folded = fold(name);
+        // Only the hash is kept, as a million texts take long to allocate and to free.
+        let earlier =
+            seen.insert(FxBuildHasher.hash_one(&folded), name).filter(|earlier| fold(earlier) == folded)?;
+        Some(format!("{earlier} and {name}"))
+    })
 }

@@ -79,7 +79,7 @@ fn scatter(placement: &Placement, points: &[[f64; 2]]) -> Vec<Vec<u8>> {
 /// What stands on the ground, the most important last.
 fn marks(placement: &Placement) -> impl Iterator<Item = ([f64; 2], u8)> {
     let fixed = placement.setting.fixed.iter().map(|&position| (position, FIXED));
-    let units = placement.units.iter().map(|unit| (unit.position, UNIT));
+    let units = placement.units.spots().map(|spot| (spot.position, UNIT));
     fixed.chain(units).chain(placement.faults().into_iter().map(|position| (position, FAULT)))
 }
 
@@ -91,6 +91,6 @@ impl Placement {
             found.pairs.iter().flat_map(|pair| [pair.unit, if pair.fixed { pair.unit } else { pair.other }]);
         let mut faulty = FixedBitSet::with_capacity(self.units.len());
         faulty.extend(pairs.chain(found.blocked.iter().copied()));
-        faulty.ones().map(|at| self.units[at].position).collect()
+        faulty.ones().map(|at| self.units.spot(at).position).collect()
     }
 }

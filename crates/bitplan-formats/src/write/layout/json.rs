@@ -1,13 +1,16 @@
 //! A layout as JSON, in the saved format, and as GeoJSON. Both have one line for each unit.
 
+use std::io::{self, Write};
+
 use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
 use serde_json::value::RawValue;
 
 use super::table::{self, Exact, Field};
-use super::{Ellipse, Objective, Placement, UnitPair, Verdict};
+use super::{Ellipse, Objective, PlacedUnit, Placement, UnitPair, Verdict};
 use crate::geo::Crs;
 use crate::read::map::FORMAT;
+use crate::write::file::Buffer;
 
 /// All of a saved layout but its units. Keys may be added; none may change its meaning.
 #[derive(Serialize)]
@@ -33,7 +36,7 @@ enum Proof<'a> {
     Audited { conflicts: u64, pairs: &'a [UnitPair], blocked: &'a [usize], closest: Option<UnitPair> },
 }
 
-pub(super) fn saved(placement: &Placement) -> Vec<u8> {
+pub(super) fn saved(placement: &Placement, out: &mut Buffer) -> io::Result<()> {
     let Placement { verdict, units, setting, .. } = placement;
     let (value, proof) = match verdict {
         &Verdict::Solved { value, bound } => (value, Proof::Solved { bound: Exact(bound) }),
@@ -64,14 +67,20 @@ pub(super) fn saved(placement: &Placement) -> Vec<u8> {
     }
     let fields = table::fields(placement);
     let headings = placement.headings();
-    let unit = |at| Unit {
-        own: Row { placement, at, fields: &fields, headings: &[] },
-        columns: (!headings.is_empty()).then_some(Row { placement, at, fields: &[], headings: &headings }),
+    let unit = |(at, unit)| Unit {
+        own: Row { placement, at, unit, fields: &fields, headings: &[] },
+        columns: (!headings.is_empty()).then_some(Row {
+            placement,
+            at,
+            unit,
+            fields: &[],
+            headings: &headings,
+        }),
     };
-    listed(&head, "units", (0..units.len()).map(unit))
+    listed(out, &head, "units", units.stream().enumerate().map(unit))
 }
 
-pub(super) fn geojson(placement: &Placement) -> Vec<u8> {
+pub(super) fn geojson(placement: &Placement, out: &mut Buffer) -> io::Result<()> {
     #[derive(Serialize)]
     #[serde(tag = "type")]
     struct Feature<'a> {
@@ -84,34 +93,36 @@ pub(super) fn geojson(placement: &Placement) -> Vec<u8> {
         coordinates: [f64; 2],
     }
     let (fields, headings) = (table::fields(placement), placement.headings());
-    let feature = |at: usize| Feature {
-        geometry: placement.units[at].lonlat.map(|coordinates| Point { coordinates }),
-        properties: Row { placement, at, fields: &fields, headings: &headings },
+    let feature = |(at, unit): (usize, PlacedUnit)| Feature {
+        geometry: unit.lonlat.map(|coordinates| Point { coordinates }),
+        properties: Row { placement, at, unit, fields: &fields, headings: &headings },
     };
-    listed(
-        &serde_json::json!({"type": "FeatureCollection"}),
-        "features",
-        (0..placement.units.len()).map(feature),
-    )
+    let features = placement.units.stream().enumerate().map(feature);
+    listed(out, &serde_json::json!({"type": "FeatureCollection"}), "features", features)
 }
 
 /// The object `head`, with one more key, whose value is `items`.
-fn listed(head: &impl Serialize, key: &str, items: impl Iterator<Item = impl Serialize>) -> Vec<u8> {
-    let mut out = serde_json::to_vec(head).expect("keys are strings");
-    out.pop();
-    out.extend(format!(",\"{key}\":[").bytes());
+fn listed(
+    out: &mut Buffer,
+    head: &impl Serialize,
+    key: &str,
+    items: impl Iterator<Item = impl Serialize>,
+) -> io::Result<()> {
+    let mut opening = serde_json::to_string(head)?;
+    opening.pop();
+    write!(out, "{opening},\"{key}\":[")?;
     for (at, item) in items.enumerate() {
-        out.extend(if at == 0 { "\n" } else { ",\n" }.bytes());
-        serde_json::to_writer(&mut out, &item).expect("keys are strings");
+        out.write_all(if at == 0 { b"\n" } else { b",\n" })?;
+        serde_json::to_writer(&mut *out, &item)?;
     }
-    out.extend(b"\n]}\n");
-    out
+    out.write_all(b"\n]}\n")
 }
 
 /// One unit as an object: these of our fields, and as many of the user's columns as there are headings.
 struct Row<'a> {
     placement: &'a Placement,
     at: usize,
+    unit: PlacedUnit,
     fields: &'a [&'static Field],
     headings: &'a [String],
 }
@@ -120,7 +131,7 @@ impl Serialize for Row<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut object = serializer.serialize_map(None)?;
         for field in self.fields {
-            object.serialize_entry(field.name, &(field.of)(&self.placement.units[self.at]).map(Exact))?;
+            object.serialize_entry(field.name, &(field.of)(&self.unit).map(Exact))?;
         }
         for (heading, column) in self.headings.iter().zip(&self.placement.columns) {
             let text = &column.cells[self.at];

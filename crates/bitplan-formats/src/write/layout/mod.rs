@@ -6,14 +6,19 @@ mod picture;
 mod shade;
 mod summary;
 mod table;
+mod units;
 mod view;
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use bitplan_core::Outcome;
 use serde::{Deserialize, Serialize};
 
+pub use self::units::{PlacedUnit, Spot, Units};
+use super::file;
+use super::png::png;
 use super::prose::printable;
 use crate::Error;
 use crate::geo::{Ground, Space};
@@ -28,7 +33,7 @@ pub struct Placement {
     /// How good the layout is.
     pub verdict: Verdict,
     /// Its units: in the order of the map if solved, and of their file if audited.
-    pub units: Vec<PlacedUnit>,
+    pub units: Units,
     /// The other columns of the units' points.
     pub columns: Vec<Column>,
     /// The map, and what was asked.
@@ -77,21 +82,6 @@ pub struct UnitPair {
     pub fixed: bool,
     /// Their distance.
     pub distance: f64,
-}
-
-/// One unit of a layout.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct PlacedUnit {
-    /// On a grid, the row and the column of its cell, from 0 in the file's order.
-    pub cell: Option<[i32; 2]>,
-    /// Among points, the index of its data row, from 0.
-    pub index: Option<u32>,
-    /// Its x and y, in the map's system.
-    pub position: [f64; 2],
-    /// Its longitude and latitude on WGS 84, where the map's system is known.
-    pub lonlat: Option<[f64; 2]>,
-    /// What it is worth.
-    pub value: f64,
 }
 
 /// The map that a layout stands on, and what was asked of it.
@@ -179,20 +169,30 @@ impl Placement {
     /// The layout as the content of a file. All formats but PNG are UTF-8.
     pub fn render(&self, format: LayoutFormat) -> Result<Vec<u8>, Error> {
         format.check(&self.setting.name, &self.setting.space)?;
-        Ok(match format {
-            LayoutFormat::Csv => table::csv(self),
-            LayoutFormat::GeoJson => json::geojson(self),
-            LayoutFormat::Json => json::saved(self),
-            LayoutFormat::Text => summary::in_full(self).into(),
-            LayoutFormat::Svg => picture::svg(self).into(),
-            LayoutFormat::Png => super::png(&picture::svg(self)),
-        })
+        Ok(file::in_memory(|out| self.write(format, out)))
     }
 
     /// Writes a file of the kind that its extension names, whole or not at all, and never over an input.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let path = path.as_ref();
-        super::save(path, &self.render(LayoutFormat::of(path)?)?, &self.setting.inputs)
+        let format = LayoutFormat::of(path.as_ref())?;
+        format.check(&self.setting.name, &self.setting.space)?;
+        file::save(path.as_ref(), &self.setting.inputs, |out| self.write(format, out))
+    }
+
+    /// Writes [`LayoutFormat::Json`] piece by piece, without holding it whole.
+    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.write(LayoutFormat::Json, out)
+    }
+
+    fn write(&self, format: LayoutFormat, out: &mut dyn Write) -> io::Result<()> {
+        file::buffered(out, |out| match format {
+            LayoutFormat::Csv => table::csv(self, out),
+            LayoutFormat::GeoJson => json::geojson(self, out),
+            LayoutFormat::Json => json::saved(self, out),
+            LayoutFormat::Text => write!(out, "{}", summary::in_full(self)),
+            LayoutFormat::Svg => out.write_all(picture::svg(self).as_bytes()),
+            LayoutFormat::Png => out.write_all(&png(&picture::svg(self))),
+        })
     }
 }
 
@@ -206,8 +206,7 @@ impl Findings {
 impl LayoutFormat {
     /// The format that a path's extension names.
     pub fn of(path: &Path) -> Result<Self, Error> {
-        let parsed = path.extension().unwrap_or_default().to_string_lossy().parse();
-        parsed.map_err(|error| Error { file: path.display().to_string().into(), ..error })
+        file::format_of(path)
     }
 
     /// Whether a layout of the map `name`, in this space, can be written so.

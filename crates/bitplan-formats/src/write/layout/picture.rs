@@ -115,7 +115,7 @@ impl<'a> Painter<'a> {
         let eastward = setting.space.stride(view.bounds.at([0.5; 2]), 90.0);
         Self {
             placement,
-            units: placement.units.iter().map(|unit| unit.position).collect(),
+            units: placement.units.spots().map(|spot| spot.position).collect(),
             ellipses: if is_spread { vec![reached] } else { setting.spacings.clone() },
             per_unit: eastward.map(|step| view.along(step)[0].abs()).filter(|length| length.is_normal()),
             view,

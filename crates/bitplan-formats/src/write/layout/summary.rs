@@ -23,10 +23,8 @@ impl fmt::Display for Placement {
 }
 
 /// The summary with nothing left out for its size.
-pub(super) fn in_full(placement: &Placement) -> String {
-    let mut text = String::new();
-    write(&mut text, placement, true).expect("writing to memory cannot fail");
-    text
+pub(super) fn in_full(placement: &Placement) -> impl fmt::Display {
+    fmt::from_fn(|f| write(f, placement, true))
 }
 
 fn write(out: &mut dyn Write, placement: &Placement, in_full: bool) -> fmt::Result {
@@ -130,9 +128,9 @@ impl Setting {
 fn audit_lines(placement: &Placement, findings: &Findings, most: usize) -> Vec<[String; 2]> {
     let Placement { units, setting, .. } = placement;
     let place = |[x, y]: [f64; 2]| format!("({}, {})", rounded(x), rounded(y));
-    let unit = |at: usize| match units[at].cell.filter(|_| setting.space == Space::Cells) {
+    let unit = |at: usize| match units.spot(at).cell.filter(|_| setting.space == Space::Cells) {
         Some([row, col]) => format!("unit {at} (row {row}, col {col})"),
-        None => format!("unit {at} {}", place(units[at].position)),
+        None => format!("unit {at} {}", place(units.spot(at).position)),
     };
     let pair = |pair: &UnitPair| {
         let other = if pair.fixed {
@@ -164,7 +162,7 @@ fn audit_lines(placement: &Placement, findings: &Findings, most: usize) -> Vec<[
 
 /// The first units, in columns.
 fn list_units(out: &mut dyn Write, placement: &Placement, most: usize) -> fmt::Result {
-    let shown = &placement.units[..placement.units.len().min(most)];
+    let shown: Vec<_> = placement.units.stream().take(most).collect();
     let is_needed = |name| match name {
         "value" => placement.setting.objective == Objective::Total,
         "x" | "y" => !matches!(placement.setting.space, Space::Geographic(_)),

@@ -1,12 +1,14 @@
 //! A layout as a table with a row for each unit, which CSV, GeoJSON and the summary all show.
 
-use std::fmt::{self, Write};
+use std::fmt;
+use std::io::{self, Write};
 
 use rustc_hash::FxHashSet;
 
 use super::{PlacedUnit, Placement};
 use crate::geo::Ground;
 use crate::read::map::Column;
+use crate::write::file::Buffer;
 
 /// One of the columns that bitplan fills in itself.
 pub(super) struct Field {
@@ -42,9 +44,15 @@ pub(super) fn fields(placement: &Placement) -> Vec<&'static Field> {
 impl Placement {
     /// The columns that bitplan fills in itself, each with its heading. NaN stands for a blank.
     pub fn figures(&self) -> impl Iterator<Item = (&'static str, Vec<f64>)> {
-        let column =
-            |field: &Field| self.units.iter().map(|unit| (field.of)(unit).unwrap_or(f64::NAN)).collect();
-        fields(self).into_iter().map(move |field| (field.name, column(field)))
+        let fields = fields(self);
+        let mut columns: Vec<_> = fields.iter().map(|_| Vec::with_capacity(self.units.len())).collect();
+        for unit in self.units.stream() {
+            columns
+                .iter_mut()
+                .zip(&fields)
+                .for_each(|(column, field)| column.push((field.of)(&unit).unwrap_or(f64::NAN)));
+        }
+        fields.into_iter().map(|field| field.name).zip(columns)
     }
 
     /// A heading for each of [`columns`](Self::columns) that is unlike all others in the output,
@@ -61,23 +69,19 @@ impl Placement {
     }
 }
 
-pub(super) fn csv(placement: &Placement) -> Vec<u8> {
-    let write = || {
-        let (mut out, fields, mut number) =
-            (csv::Writer::from_writer(Vec::new()), fields(placement), String::new());
-        fields.iter().try_for_each(|field| out.write_field(field.name))?;
-        out.write_record(placement.headings().iter().map(|heading| inert(heading)))?;
-        for (at, unit) in placement.units.iter().enumerate() {
-            for field in &fields {
-                number.clear();
-                (field.of)(unit).map(|value| write!(number, "{}", Exact(value))).transpose()?;
-                out.write_field(&number)?;
-            }
-            out.write_record(placement.columns.iter().map(|column| inert(&column.cells[at])))?;
+pub(super) fn csv(placement: &Placement, out: &mut Buffer) -> io::Result<()> {
+    let (mut out, fields, mut number) = (csv::Writer::from_writer(out), fields(placement), Vec::new());
+    fields.iter().try_for_each(|field| out.write_field(field.name))?;
+    out.write_record(placement.headings().iter().map(|heading| inert(heading)))?;
+    for (at, unit) in placement.units.stream().enumerate() {
+        for field in &fields {
+            number.clear();
+            (field.of)(&unit).map(|value| write!(number, "{}", Exact(value))).transpose()?;
+            out.write_field(&number)?;
         }
-        Ok::<_, Box<dyn std::error::Error>>(out.into_inner()?)
-    };
-    write().expect("writing to memory cannot fail")
+        out.write_record(placement.columns.iter().map(|column| inert(&column.cells[at])))?;
+    }
+    out.flush()
 }
 
 /// A text that no spreadsheet takes for a formula: one that starts as formulas do gets an apostrophe.

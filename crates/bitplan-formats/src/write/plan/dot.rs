@@ -1,38 +1,38 @@
 //! The plan as a graph for Graphviz. Nodes keep the numbers that they have in JSON.
 
+use std::io::{self, Write};
+
 use bitplan_ask::{Node, Plan};
 
 use super::wording;
+use crate::write::file::Buffer;
 
 /// Labels are wrapped at this many columns.
 const WIDTH: usize = 32;
 
-pub fn graph(plan: &Plan) -> String {
-    let mut dot = String::from(
-        "digraph plan {\n  rankdir=LR;\n  node [shape=box, fontname=Helvetica];\n  edge [fontname=Helvetica];\n",
-    );
+pub fn graph(plan: &Plan, out: &mut Buffer) -> io::Result<()> {
+    writeln!(out, "digraph plan {{\n  rankdir=LR;")?;
+    writeln!(out, "  node [shape=box, fontname=Helvetica];\n  edge [fontname=Helvetica];")?;
     for (at, node) in plan.nodes.iter().enumerate() {
         match node {
             Node::End(objects) => {
-                dot += &format!(
-                    "  n{at} [label={}, shape=plaintext];\n",
+                writeln!(
+                    out,
+                    "  n{at} [label={}, shape=plaintext];",
                     label(&wording::objects(plan, objects))
-                )
+                )?;
             }
             Node::Ask { question, threshold, leads } => {
                 let question = &plan.questions[*question as usize];
-                dot += &format!("  n{at} [label={}, style=rounded];\n", label(&wording::question(question)));
+                writeln!(out, "  n{at} [label={}, style=rounded];", label(&wording::question(question)))?;
                 for lead in leads {
-                    dot += &format!(
-                        "  n{at} -> n{} [label={}];\n",
-                        lead.next,
-                        label(&wording::lead(question, *threshold, lead))
-                    );
+                    let answers = wording::lead(question, *threshold, lead);
+                    writeln!(out, "  n{at} -> n{} [label={}];", lead.next, label(&answers))?;
                 }
             }
         }
     }
-    dot + "}\n"
+    writeln!(out, "}}")
 }
 
 /// A quoted string, in which neither escapes nor entities are left for Graphviz to act on.

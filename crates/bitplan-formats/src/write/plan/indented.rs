@@ -1,8 +1,10 @@
 //! The plan as an indented tree, for the terminal.
 
+use std::fmt::{self, Display, Formatter};
+
 use bitplan_ask::Plan;
 
-use super::steps::{Step, Steps, To};
+use super::steps::{Steps, To};
 use super::wording;
 
 /// A deeper step starts a tree of its own, so that lines stay short.
@@ -12,29 +14,32 @@ const DEEPEST: usize = 24;
 ///
 /// # Panics
 /// If the plan is not well formed.
-pub fn indented(plan: &Plan) -> String {
-    let steps = Steps::new(plan);
-    let roots = steps.roots(DEEPEST);
-    let mut text =
-        steps.at_once.as_ref().map_or(String::new(), |objects| format!("Nothing to ask: {objects}\n"));
-    for step in steps.list.iter().filter(|step| roots[step.number]) {
-        if step.number > 1 {
-            text += &format!("\nStep {}: ", step.number);
+pub fn indented(plan: &Plan) -> impl Display {
+    fmt::from_fn(move |f| {
+        let steps = Steps::new(plan);
+        steps.at_once.iter().try_for_each(|objects| writeln!(f, "Nothing to ask: {objects}"))?;
+        let roots = steps.roots(DEEPEST);
+        for &root in &roots {
+            if root > 1 {
+                write!(f, "\nStep {root}: ")?;
+            }
+            branch(f, &steps, &roots, root, "")?;
         }
-        branch(&mut text, &steps, &roots, step, "");
-    }
-    text
+        Ok(())
+    })
 }
 
-fn branch(text: &mut String, steps: &Steps, roots: &[bool], step: &Step, indent: &str) {
-    text.extend([&wording::question(step.question), "\n"]);
+fn branch(f: &mut Formatter, steps: &Steps, roots: &[usize], number: usize, indent: &str) -> fmt::Result {
+    let step = steps.get(number);
+    writeln!(f, "{}", wording::question(step.question))?;
     for (at, way) in step.ways.iter().enumerate() {
         let (fork, below) = if at + 1 < step.ways.len() { ("├─ ", "│  ") } else { ("└─ ", "   ") };
-        text.extend([indent, fork, &way.answers, " → "]);
+        write!(f, "{indent}{fork}{} → ", way.answers)?;
         match way.to {
-            To::End(_, ref names) => text.extend([names, "\n"]),
-            To::Step(next) if roots[next] => *text += &format!("go to step {next}\n"),
-            To::Step(next) => branch(text, steps, roots, steps.get(next), &[indent, below].concat()),
+            To::End(_, ref names) => writeln!(f, "{names}")?,
+            To::Step(next) if roots.binary_search(&next).is_ok() => writeln!(f, "go to step {next}")?,
+            To::Step(next) => branch(f, steps, roots, next, &[indent, below].concat())?,
         }
     }
+    Ok(())
 }

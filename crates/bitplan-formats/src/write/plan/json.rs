@@ -1,11 +1,24 @@
 //! A key as JSON, in the shape that [`crate::read::plan`] defines.
 
+use std::io::{self, Write};
+
 use bitplan_ask::{Answer, Lead, Node, Objective, Plan};
+use serde::{Serialize, Serializer};
 
 use super::Key;
 use crate::read::plan::{Document, FORMAT, SavedLead, SavedNode, SavedObjective, SavedQuestion, WORDS};
+use crate::write::file::Buffer;
 
-pub fn saved(key: &Key) -> Vec<u8> {
+/// A plan's nodes, each put into names as it is written.
+struct Nodes<'a>(&'a Plan);
+
+impl Serialize for Nodes<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.nodes.iter().map(|at| node(self.0, at)))
+    }
+}
+
+pub fn saved(key: &Key, out: &mut Buffer) -> io::Result<()> {
     let names = |group: Vec<&str>| group.into_iter().map(String::from).collect();
     let document = Document {
         format: FORMAT,
@@ -21,13 +34,12 @@ pub fn saved(key: &Key) -> Vec<u8> {
         audit: key.audit.clone(),
         indistinguishable: key.indistinguishable().into_iter().map(names).collect(),
         table: key.account.clone(),
-        nodes: key.plan.nodes.iter().map(|at| node(&key.plan, at)).collect(),
+        nodes: Nodes(&key.plan),
         questions: Some(key.plan.questions.iter().map(|question| SavedQuestion(question.clone())).collect()),
-        objects: Some(key.plan.objects.clone()),
+        objects: Some(key.plan.objects.as_slice().into()),
     };
-    let mut json = serde_json::to_vec_pretty(&document).expect("every key is a string");
-    json.push(b'\n');
-    json
+    serde_json::to_writer_pretty(&mut *out, &document)?;
+    writeln!(out)
 }
 
 fn node(plan: &Plan, node: &Node) -> SavedNode {

@@ -11,6 +11,7 @@ mod summary;
 pub mod wording;
 
 use std::collections::BTreeSet;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
@@ -18,6 +19,8 @@ use bitplan_ask::{Node, Objective, Plan, Score, Solution, Walk};
 use bitplan_core::Outcome;
 pub use indented::indented;
 
+use super::file;
+use super::png::png;
 use crate::read::answers;
 use crate::read::names::{Index, Missing};
 use crate::read::plan::SavedPlan;
@@ -91,30 +94,44 @@ impl Key {
 
     /// The key as the content of a file. All formats but PNG are UTF-8.
     pub fn render(&self, format: KeyFormat) -> Result<Vec<u8>, Error> {
-        Ok(match format {
-            KeyFormat::Text => numbered::text(self).into(),
-            KeyFormat::Markdown => numbered::markdown(self).into(),
-            KeyFormat::Html => page::html(self).into(),
-            KeyFormat::Svg => picture::svg(self).into(),
-            KeyFormat::Png
-                if self.plan.nodes.iter().flat_map(steps::leads).count() > MOST_LEADS_IN_PIXELS =>
-            {
-                return Err(Error::new(
-                    &self.account.source,
-                    "its plan is too large for a PNG",
-                    "write an .svg file",
-                ));
-            }
-            KeyFormat::Png => super::png(&picture::svg(self)),
-            KeyFormat::Dot => dot::graph(&self.plan).into(),
-            KeyFormat::Json => json::saved(self),
-        })
+        self.suits(format)?;
+        Ok(file::in_memory(|out| self.write(format, out)))
     }
 
     /// Writes a file of the kind that its extension names, whole or not at all, and never over an input.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let path = path.as_ref();
-        super::save(path, &self.render(KeyFormat::of(path)?)?, &self.inputs)
+        let format = KeyFormat::of(path.as_ref())?;
+        self.suits(format)?;
+        file::save(path.as_ref(), &self.inputs, |out| self.write(format, out))
+    }
+
+    /// Writes [`KeyFormat::Json`] piece by piece, without holding it whole.
+    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.write(KeyFormat::Json, out)
+    }
+
+    fn suits(&self, format: KeyFormat) -> Result<(), Error> {
+        let leads = || self.plan.nodes.iter().flat_map(steps::leads).count();
+        if format == KeyFormat::Png && leads() > MOST_LEADS_IN_PIXELS {
+            return Err(Error::new(
+                &self.account.source,
+                "its plan is too large for a PNG",
+                "write an .svg file",
+            ));
+        }
+        Ok(())
+    }
+
+    fn write(&self, format: KeyFormat, out: &mut dyn Write) -> io::Result<()> {
+        file::buffered(out, |out| match format {
+            KeyFormat::Text => numbered::text(self, out),
+            KeyFormat::Markdown => numbered::markdown(self, out),
+            KeyFormat::Html => page::html(self, out),
+            KeyFormat::Svg => write!(out, "{}", picture::svg(self)),
+            KeyFormat::Png => out.write_all(&png(&picture::svg(self).to_string())),
+            KeyFormat::Dot => dot::graph(&self.plan, out),
+            KeyFormat::Json => json::saved(self, out),
+        })
     }
 
     /// The objects that fit some answers, each a question and its answer as a table's cell would have it.
@@ -156,8 +173,7 @@ impl Key {
 impl KeyFormat {
     /// The format that a path's extension names.
     pub fn of(path: &Path) -> Result<Self, Error> {
-        let parsed = path.extension().unwrap_or_default().to_string_lossy().parse();
-        parsed.map_err(|error| Error { file: path.display().to_string().into(), ..error })
+        file::format_of(path)
     }
 }
 

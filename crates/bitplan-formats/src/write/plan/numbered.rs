@@ -1,9 +1,12 @@
 //! The numbered key that biologists publish: each step's leads side by side, with the way back.
 
+use std::io::{self, Write};
+
 use textwrap::core::display_width;
 
 use super::Key;
 use super::steps::{Steps, To};
+use crate::write::file::Buffer;
 
 /// The width of the text, in columns.
 const WIDTH: usize = 88;
@@ -14,16 +17,17 @@ const WIDEST_LABEL: usize = 14;
 /// The fewest dots between a lead and where it goes.
 const FEWEST_DOTS: usize = 3;
 
-pub fn text(key: &Key) -> String {
+pub fn text(key: &Key, out: &mut Buffer) -> io::Result<()> {
     let steps = Steps::new(&key.plan);
-    let mut text = format!("{}\n\n", key.title());
-    text.extend(steps.at_once.iter().map(|objects| format!("Nothing to ask: {objects}\n\n")));
-    let labels: Vec<_> = steps.list.iter().map(|step| step.label() + ". ").collect();
-    let indent = " ".repeat(labels.iter().map(String::len).max().unwrap_or(0).min(WIDEST_LABEL));
+    writeln!(out, "{}\n", key.title())?;
+    steps.at_once.iter().try_for_each(|objects| writeln!(out, "Nothing to ask: {objects}\n"))?;
+    let widest = steps.labels().map(|label| label.len() + ". ".len()).max().unwrap_or(0);
+    let indent = " ".repeat(widest.min(WIDEST_LABEL));
     let hanging = format!("{indent}  ");
-    for (step, mut label) in steps.list.iter().zip(labels) {
+    for step in steps.iter() {
+        let mut label = step.label() + ". ";
         if label.len() > indent.len() {
-            text.extend([&textwrap::fill(label.trim_end(), WIDTH), "\n"]);
+            writeln!(out, "{}", textwrap::fill(label.trim_end(), WIDTH))?;
             label.clear();
         }
         for way in &step.ways {
@@ -34,16 +38,13 @@ pub fn text(key: &Key) -> String {
                 To::Step(next) => &next.to_string(),
                 To::End(_, names) => names,
             };
-            text.extend([
-                &lead,
-                &*leader(display_width(lead.rsplit('\n').next().unwrap_or(&lead)), to, &hanging),
-                "\n",
-            ]);
+            let used = display_width(lead.rsplit('\n').next().unwrap_or(&lead));
+            writeln!(out, "{lead}{}", leader(used, to, &hanging))?;
             label.clear();
         }
-        text.push('\n');
+        writeln!(out)?;
     }
-    text + &textwrap::fill(&key.caption(), WIDTH) + "\n"
+    writeln!(out, "{}", textwrap::fill(&key.caption(), WIDTH))
 }
 
 /// Dots from column `used` to `to`, which ends at the right margin: on the same line if there is room.
@@ -59,25 +60,24 @@ fn leader(used: usize, to: &str, indent: &str) -> String {
     }
 }
 
-pub fn markdown(key: &Key) -> String {
+pub fn markdown(key: &Key, out: &mut Buffer) -> io::Result<()> {
     let steps = Steps::new(&key.plan);
-    let mut text = format!("# {}\n\n", escaped(&key.title()));
-    text += &match &steps.at_once {
-        Some(objects) => format!("Nothing to ask: {}\n", escaped(objects)),
-        None => "| Step | Lead | Go to |\n|---|---|--:|\n".to_owned(),
-    };
-    for step in &steps.list {
+    writeln!(out, "# {}\n", escaped(&key.title()))?;
+    match &steps.at_once {
+        Some(objects) => writeln!(out, "Nothing to ask: {}", escaped(objects))?,
+        None => writeln!(out, "| Step | Lead | Go to |\n|---|---|--:|")?,
+    }
+    for step in steps.iter() {
         let mut label = format!("**{}**", step.label());
         for way in &step.ways {
             let to = match &way.to {
                 To::Step(next) => next.to_string(),
                 To::End(_, names) => format!("**{}**", escaped(names)),
             };
-            text +=
-                &format!("| {} | {} | {to} |\n", std::mem::take(&mut label), escaped(&step.statement(way)));
+            writeln!(out, "| {} | {} | {to} |", std::mem::take(&mut label), escaped(&step.statement(way)))?;
         }
     }
-    text + &format!("\n{}\n", escaped(&key.caption()))
+    writeln!(out, "\n{}", escaped(&key.caption()))
 }
 
 /// A text that Markdown shows as it is. HTML's own signs become entities, which every dialect honours.

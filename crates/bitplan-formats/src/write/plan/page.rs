@@ -1,5 +1,7 @@
 //! One HTML page that asks the questions. Its script does what [`bitplan_ask::Walk`] does.
 
+use std::io;
+
 use askama::Template;
 use bitplan_ask::Stretch;
 use rustc_hash::FxHashMap;
@@ -7,13 +9,15 @@ use serde::Serialize;
 
 use super::steps::{Step, Steps, To, Way};
 use super::{Key, wording};
+use crate::write::file::Buffer;
 
 #[derive(Template)]
 #[template(path = "key.html")]
 struct Page<'a> {
     title: String,
     caption: String,
-    steps: &'a Steps<'a>,
+    at_once: Option<&'a str>,
+    steps: &'a [Step<'a>],
     data: Data<'a>,
 }
 
@@ -43,10 +47,11 @@ struct LeadData<'a> {
     objects: &'a [u32],
 }
 
-pub fn html(key: &Key) -> String {
-    let steps = Steps::new(&key.plan);
+pub fn html(key: &Key, out: &mut Buffer) -> io::Result<()> {
+    let numbered = Steps::new(&key.plan);
+    let steps: Vec<_> = numbered.iter().collect();
     let mut first_steps = FxHashMap::default();
-    let step_data = steps.list.iter().map(|step| StepData {
+    let step_data = steps.iter().map(|step| StepData {
         question: *first_steps.entry(&step.question.name).or_insert(step.number),
         text: wording::question(step.question),
         cost: step.question.cost,
@@ -54,7 +59,8 @@ pub fn html(key: &Key) -> String {
         leads: step.ways.iter().map(|way| lead_data(step, way)).collect(),
     });
     let data = Data { objects: &key.plan.objects, steps: step_data.collect() };
-    Page { title: key.title(), caption: key.caption(), steps: &steps, data }.to_string()
+    let at_once = numbered.at_once.as_deref();
+    Page { title: key.title(), caption: key.caption(), at_once, steps: &steps, data }.write_into(out)
 }
 
 fn lead_data<'a>(step: &Step, way: &'a Way) -> LeadData<'a> {

@@ -2,12 +2,12 @@
 //!
 //! Bands never overlap, so no two texts do, whatever their number and length.
 
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 
 use askama::Template;
 use textwrap::core::display_width;
 
-use super::steps::{Step, Steps, To};
+use super::steps::{Steps, To};
 use super::{Key, wording};
 
 /// A deeper step starts a tree of its own, so that the picture stays narrow.
@@ -58,7 +58,7 @@ enum Style {
     Plain,
 }
 
-pub fn svg(key: &Key) -> String {
+pub fn svg(key: &Key) -> impl Display + use<> {
     let steps = Steps::new(&key.plan);
     let title = key.title();
     let width = MARGIN + text_width(&title) * TITLE_FONT / FONT;
@@ -69,22 +69,23 @@ pub fn svg(key: &Key) -> String {
         picture.stack(Label::new(Style::End, objects, NAME_COLUMNS), MARGIN);
     }
     let roots = steps.roots(DEEPEST);
-    for step in steps.list.iter().filter(|step| roots[step.number]) {
-        if step.number > 1 {
+    for &root in &roots {
+        if root > 1 {
             picture.height += LINE;
-            picture.stack(Label::new(Style::Jump, &format!("Step {}", step.number), NAME_COLUMNS), MARGIN);
+            picture.stack(Label::new(Style::Jump, &format!("Step {root}"), NAME_COLUMNS), MARGIN);
         }
-        picture.tree(&steps, &roots, step, MARGIN, 0.0);
+        picture.tree(&steps, &roots, root, MARGIN, 0.0);
     }
     picture.width = (picture.width + MARGIN).ceil();
     picture.height = (picture.height + MARGIN).ceil();
-    picture.to_string()
+    picture
 }
 
 impl Picture {
     /// Draws a step at `x`, and all below it, in new bands. Returns the height at which its lead comes
     /// in, which is at least `headroom` below what was there before.
-    fn tree(&mut self, steps: &Steps, roots: &[bool], step: &Step, x: f64, headroom: f64) -> f64 {
+    fn tree(&mut self, steps: &Steps, roots: &[usize], number: usize, x: f64, headroom: f64) -> f64 {
+        let step = steps.get(number);
         let question = Label::new(Style::Question, &wording::question(step.question), QUESTION_COLUMNS);
         let answers: Vec<_> =
             step.ways.iter().map(|way| Label::new(Style::Plain, &way.answers, ANSWER_COLUMNS)).collect();
@@ -96,7 +97,9 @@ impl Picture {
             // An answer stands on its line.
             let headroom = answer.height - GAP / 2.0;
             let level = match way.to {
-                To::Step(next) if !roots[next] => self.tree(steps, roots, steps.get(next), onward, headroom),
+                To::Step(next) if roots.binary_search(&next).is_err() => {
+                    self.tree(steps, roots, next, onward, headroom)
+                }
                 To::Step(next) => self.end(
                     Label::new(Style::Jump, &format!("go to step {next}"), NAME_COLUMNS),
                     onward,

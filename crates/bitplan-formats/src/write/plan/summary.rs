@@ -4,10 +4,9 @@ use std::fmt;
 use std::path::Path;
 
 use bitplan_ask::Objective;
-use bitplan_core::{Figure, Status};
+use bitplan_core::{Figure, Status, list};
 
 use super::{Key, indented};
-use crate::read::names::list;
 use crate::write::prose::{counted, printable};
 
 /// The summary names this many groups of objects that cannot be told apart. The plan shows them all.
