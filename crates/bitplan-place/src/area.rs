@@ -21,20 +21,19 @@ pub(crate) struct Shape(Vec<Span>);
 
 impl Shape {
     /// The largest of the shapes that are a stencil at half its size, if any of them will do. For a convex
-    /// stencil all do.
+    /// stencil all do. It has at most one span in a row.
     pub fn within(stencil: &[Span]) -> Option<Self> {
         if stencil.len() > MOST_SPANS {
             return None;
         }
         let halved = |[down, right]: [i64; 2]| {
-            let rows = stencil.chunk_by(|a, b| a.row == b.row).filter(|row| (row[0].row + down) % 2 == 0);
-            let widest = rows.filter_map(|row| row.iter().max_by_key(|span| span.last - span.first));
+            let rows = stencil.iter().filter(|span| (span.row + down) % 2 == 0);
             let half = |span: &Span| Span {
                 row: (span.row + down) >> 1,
                 first: (span.first + right + 1) >> 1,
                 last: (span.last + right) >> 1,
             };
-            Self(widest.map(half).filter(|span| span.first <= span.last).collect())
+            Self(rows.map(half).filter(|span| span.first <= span.last).collect())
         };
         let mut shapes = [[0, 0], [0, 1], [1, 0], [1, 1]].map(halved);
         shapes.sort_by_key(Self::cells);
@@ -54,8 +53,8 @@ impl Shape {
     fn conflicts_under(&self, stencil: &[Span]) -> bool {
         let is_held = |a: &Span, b: &Span| {
             let (row, first, last) = (b.row - a.row, b.first - a.last, b.last - a.first);
-            let before = &stencil[..stencil.partition_point(|span| (span.row, span.first) <= (row, first))];
-            before.last().is_some_and(|span| span.row == row && last <= span.last)
+            let held = stencil.binary_search_by_key(&row, |span| span.row).map(|at| stencil[at]);
+            held.is_ok_and(|span| span.first <= first && last <= span.last)
         };
         self.0.iter().all(|a| self.0.iter().all(|b| is_held(a, b)))
     }

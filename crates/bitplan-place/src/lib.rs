@@ -1,14 +1,15 @@
 //! From the sites and conflicts of a [`Problem`] to the [`Layout`] with the most units, or the most
 //! valuable ones. No files and no terminal. Start at [`solve`].
 //!
-//! From the top down: a `goal` drives the `solver`, which works on a `map` of the `ground`, as one
-//! `graph` or in `tiles`. A `search` lets `reduce` shrink a graph and splits it into parts. Each `part`
+//! From the top down: a `goal` drives the `solver`, which works on a `map` of the `ground`, in
+//! `coarse` blocks, as one `graph` or in `tiles`. A `search` lets `reduce` shrink a graph and splits it into parts. Each `part`
 //! is solved by a `cut` or a `sweep`, or else improved and bounded: on vector `lanes`, by strips of the
 //! `sweep`, or by `improve` and a `cover`. [`check`] has the last word.
 
 mod anneal;
 mod area;
 pub mod check;
+mod coarse;
 mod cover;
 mod cut;
 mod effort;

@@ -26,6 +26,9 @@ const SAMPLE: usize = 200;
 /// Only about so many of the heaviest sites are sorted. Sorting more takes too long.
 const MOST_SORTED: usize = 1_000_000;
 
+/// A site and its weight, twice over, for the sample may be off by that much.
+const SORTED_BYTES: u64 = 32;
+
 /// A first layout sees after so many units whether the budget can take more.
 const UNITS_PER_POLL: usize = 1 << 16;
 
@@ -43,18 +46,24 @@ pub(crate) struct Map<'a> {
 }
 
 /// An estimate of how crowded some sites are.
+#[derive(Clone, Copy)]
 pub(crate) struct Crowding {
     pub sites: u64,
-    /// The memory that a search needs for each.
-    pub bytes: u64,
+    /// The runs that each conflicts with.
+    pub runs: u64,
     /// How many numbers of the ground each rules out.
     pub reach: usize,
 }
 
 impl Crowding {
+    /// The memory that a search needs for each site.
+    pub fn bytes(&self) -> u64 {
+        SITE_BYTES + RUN_BYTES * self.runs
+    }
+
     /// What is left of the budget beside a search of these sites, if it fits.
     pub fn room(&self, budget: &Budget) -> Option<Budget> {
-        let bytes = self.sites * self.bytes;
+        let bytes = self.sites * self.bytes();
         (bytes <= MOST_BYTES && budget.affords(bytes + bytes / SPARE_SHARE)).then(|| budget.holding(bytes))
     }
 }
@@ -97,11 +106,7 @@ impl Map<'_> {
             });
         }
         let sampled = sample.len().max(1);
-        Crowding {
-            sites: sites as u64,
-            bytes: SITE_BYTES + RUN_BYTES * runs / sampled as u64,
-            reach: reach / sampled,
-        }
+        Crowding { sites: sites as u64, runs: runs.div_ceil(sampled as u64), reach: reach / sampled }
     }
 
     /// Some sites, evenly from all that are `within` these runs.
@@ -139,7 +144,7 @@ impl Map<'_> {
             effort.spend(RUN_WORK * runs)
         };
         layout.iter().try_for_each(|&unit| block(unit, &mut left))?;
-        let (mut heavy, [mut rest]) = (self.heaviest_first().into_iter(), self.extent());
+        let (mut heavy, [mut rest]) = (self.heaviest_first(budget).into_iter(), self.extent());
         while layout.len() < most
             && let Some(site) = heavy
                 .find(|&site| left[site as usize])
@@ -155,16 +160,20 @@ impl Map<'_> {
     }
 
     /// The sites that stand out by their weight, the heaviest first.
-    fn heaviest_first(&self) -> Vec<u32> {
+    fn heaviest_first(&self, budget: &Budget) -> Vec<u32> {
         let mut sample: Vec<_> = self.sample(&self.extent()).into_iter().map(self.weight).collect();
         sample.sort_unstable_by_key(|weight| -weight);
         let (count, Some(lightest)) = (self.count(), sample.last()) else { return vec![] };
-        if count > MOST_SORTED && sample[0] == *lightest {
+        let mut most = count.min(MOST_SORTED);
+        while most > 1 && !budget.affords(SORTED_BYTES * most as u64) {
+            most /= 2;
+        }
+        if count > most && sample[0] == *lightest {
             return vec![];
         }
-        let least = sample.get(sample.len() * MOST_SORTED / count).unwrap_or(lightest);
+        let least = sample.get(sample.len() * most / count).unwrap_or(lightest);
         let heavy = self.sites().map(|site| (-(self.weight)(site), site)).filter(|site| site.0 < -least);
-        let mut sites: Vec<_> = heavy.take(2 * MOST_SORTED).collect();
+        let mut sites: Vec<_> = heavy.take(2 * most).collect();
         sites.sort_unstable();
         sites.into_iter().map(|site| site.1).collect()
     }
@@ -172,7 +181,7 @@ impl Map<'_> {
     /// The lesser of two quick bounds: by blocks, and by area.
     pub fn rough_bound(&self, budget: &Budget) -> Option<i64> {
         let effort = &mut Effort::unlimited(budget);
-        self.bound_by_area(effort).into_iter().chain(self.bound_by_blocks(effort)).min()
+        self.bound_by_blocks(effort).into_iter().chain(self.bound_by_area(effort)).min()
     }
 
     /// The sum of the heaviest weights of plain blocks whose sites all conflict.
@@ -193,8 +202,8 @@ impl Map<'_> {
 
     /// It is worth finding only if its shape is larger than a block.
     pub fn bound_by_area(&self, effort: &mut Effort) -> Option<i64> {
-        let (cols, stencil) = self.ground.stencil()?;
-        let shape = Shape::within(stencil).filter(|shape| shape.cells() > self.ground.block_cells())?;
+        let (cols, stencil) = (self.ground.cols()?, self.ground.sure_stencil(effort)?);
+        let shape = Shape::within(&stencil).filter(|shape| shape.cells() > self.ground.block_cells())?;
         (shape.most_units(&self.open, cols, effort)? as i64).checked_mul(self.heaviest)
     }
 

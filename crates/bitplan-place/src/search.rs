@@ -66,6 +66,14 @@ impl Search {
         layout
     }
 
+    /// For a search that gets no further rounds. A part learns in one round which methods suit it, so it
+    /// has two short ones first.
+    pub fn advance_at_once(&mut self, pace: u64, floor: i64, ground: &Ground, budget: &Budget) {
+        for pace in [pace / 4, pace / 2, pace] {
+            self.advance(pace, floor, ground, budget);
+        }
+    }
+
     /// Does one round, of `pace` work for each site. Layouts worth at most `floor` are of no interest.
     pub fn advance(&mut self, pace: u64, floor: i64, ground: &Ground, budget: &Budget) {
         // To beat the floor, a part must come within this of its bound even if all others meet theirs.

@@ -7,6 +7,7 @@ use std::time::Duration;
 use bitplan_core::Budget;
 use fastrand::Rng;
 
+use crate::coarse::Coarse;
 use crate::effort::{beside_units, is_spent};
 use crate::map::Map;
 use crate::search::Search;
@@ -35,6 +36,7 @@ pub(crate) struct Solver<'a> {
 }
 
 enum Method {
+    Coarse(Coarse),
     Whole(Search),
     Tiled(Rng),
 }
@@ -52,9 +54,11 @@ impl<'a> Solver<'a> {
             let bound = map.rough_bound(&beside_units(budget, layout.len()).overtime());
             (layout, bound.unwrap_or(total))
         };
-        let pace = (FIRST_ROUND / map.count().max(1) as u64).clamp(LEAST_PACE, USUAL_PACE);
+        let value = map.value(&layout);
+        let coarse = (value < bound).then(|| Coarse::new(&map, budget.seed())).flatten();
+        let pace = coarse.as_ref().map_or_else(|| first_pace(&map), Coarse::pace);
         let budget = beside_units(budget, layout.len());
-        Self { value: map.value(&layout), map, budget, layout, bound, pace, method: None }
+        Self { value, map, budget, layout, bound, pace, method: coarse.map(Method::Coarse) }
     }
 
     /// Whether the budget has no room for another round.
@@ -62,7 +66,7 @@ impl<'a> Solver<'a> {
         is_spent(&self.budget)
     }
 
-    /// Does one round, of at least twice the last's work. Layouts worth at most `floor` are of no interest.
+    /// Does one round, of about twice the last's work or more. Layouts worth at most `floor` are of no interest.
     pub fn advance(&mut self, floor: i64) {
         let Self { map, budget, .. } = self;
         self.method = self.method.take().or_else(|| {
@@ -72,23 +76,36 @@ impl<'a> Solver<'a> {
             *budget = room.sooner(ENDING_TIME * map.count() as u32);
             Search::new(map.graph(map.sites().collect(), budget)?, &self.layout, budget).map(Method::Whole)
         });
-        match &mut self.method {
+        let (pace, floor) = (self.pace, floor.max(self.value));
+        self.pace = pace.saturating_mul(2);
+        let bound = match &mut self.method {
+            Some(Method::Coarse(coarse)) => {
+                let bound = coarse.round(map, &mut self.layout, floor, budget);
+                match coarse.is_done() {
+                    true => (self.pace, self.method) = (first_pace(map).max(self.pace), None),
+                    false => self.pace = coarse.pace(),
+                }
+                bound
+            }
             Some(Method::Whole(search)) => {
-                search.advance(self.pace, floor.max(self.value), map.ground, budget);
-                self.bound = self.bound.min(search.bound());
+                search.advance(pace, floor, map.ground, budget);
                 if search.value() > self.value {
                     self.layout = search.layout();
                 }
+                Some(search.bound())
             }
             Some(Method::Tiled(rng)) => {
-                let bound = tiles::round(map, &mut self.layout, self.pace, rng, budget);
-                self.bound = self.bound.min(bound.unwrap_or(i64::MAX));
                 // Tiles are set up anew in each round, so there had better be few rounds.
-                self.pace = self.pace.saturating_mul(2);
+                self.pace = pace.saturating_mul(4);
+                tiles::round(map, &mut self.layout, pace, rng, budget)
             }
-            None => {}
-        }
+            None => None,
+        };
+        self.bound = self.bound.min(bound.unwrap_or(i64::MAX));
         self.value = map.value(&self.layout);
-        self.pace = self.pace.saturating_mul(2);
     }
+}
+
+fn first_pace(map: &Map) -> u64 {
+    (FIRST_ROUND / map.count().max(1) as u64).clamp(LEAST_PACE, USUAL_PACE)
 }

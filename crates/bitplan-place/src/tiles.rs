@@ -39,7 +39,8 @@ pub(crate) fn round(
     let room = tile_budget.memory().min(MOST_BYTES / budget.threads() as u64);
 
     // An average tile should have the usual size, and on a grid one whose cells are all free should still fit.
-    let Crowding { sites, bytes, reach } = map.crowding(&map.extent());
+    let crowding @ Crowding { sites, reach, .. } = map.crowding(&map.extent());
+    let bytes = crowding.bytes();
     let size = (TILE_BYTES / bytes * map.open.len() as u64 / sites.max(1)).min(room / bytes * 2 / 3);
     let tiles = map.ground.tiles((size as usize).max(LEAST_UNITS * reach), rng.f64());
     let tiles: Vec<_> = tiles.into_iter().flat_map(|tile| fitted(map, tile, tile_budget)).collect();
@@ -100,16 +101,13 @@ fn search_tile(
     }
     let crowding = map.crowding(tile);
     let (room, sampled) = (crowding.room(budget), (budget.memory() / 2).min(TILE_BYTES));
-    let (fits, share) = (room.is_some(), sampled as f64 / (crowding.sites * crowding.bytes) as f64);
+    let (fits, share) = (room.is_some(), sampled as f64 / (crowding.sites * crowding.bytes()) as f64);
     let budget = &room.unwrap_or_else(|| budget.holding(sampled));
     let sites =
         runs::among(tile, &map.open).filter(|&site| fits || taken[site as usize] || rng.f64() < share);
     let hint: Vec<_> = runs::among(tile, taken).collect();
     let mut search = Search::new(map.graph(sites.collect(), budget)?, &hint, budget)?;
-    // A part learns in one round which methods suit it, so a single round would not use them.
-    for pace in [pace / 4, pace / 2, pace] {
-        search.advance(pace, 0, map.ground, budget);
-    }
+    search.advance_at_once(pace, 0, map.ground, budget);
     Some((search.layout(), fits.then(|| search.bound())))
 }
 

@@ -39,7 +39,7 @@ pub(crate) fn solve(problem: &Problem, units: usize, budget: &Budget) -> Result<
                 return Ok(Layout { sites, outcome: Outcome { value, bound: value } });
             }
             Verdict::Room(_) => {}
-            Verdict::Open => return Err(Error::Stopped),
+            Verdict::Open(_) => return Err(Error::Stopped),
         }
     }
     let mut best = match spread.decide(None)? {
@@ -47,12 +47,12 @@ pub(crate) fn solve(problem: &Problem, units: usize, budget: &Budget) -> Result<
             Layout { sites, outcome: Outcome { value, bound: diameter.max(value) } }
         }
         Verdict::Room(room) => return Err(Error::NoRoom { units, room }),
-        Verdict::Open => return Err(Error::Stopped),
+        Verdict::Open(_) => return Err(Error::Stopped),
     };
     spread.pace = 0;
     while !spread.is_done(&best) {
-        spread.bisect(&mut best)?;
-        spread.pace = spread.pace.saturating_mul(4).max(USUAL_PACE);
+        let next = spread.bisect(&mut best)?;
+        spread.pace = spread.pace.saturating_mul(4).max(next.unwrap_or(USUAL_PACE));
     }
     Ok(best)
 }
@@ -73,7 +73,8 @@ enum Verdict {
     Fits(Vec<u32>, f64),
     /// There is room for only so many units.
     Room(usize),
-    Open,
+    /// Undecided, with the pace that the next round would have.
+    Open(u64),
 }
 
 impl Spread<'_> {
@@ -82,9 +83,9 @@ impl Spread<'_> {
         best.outcome.status() == Status::Optimal || self.budget.exhausted()
     }
 
-    /// Narrows the gap as far as the pace allows.
-    fn bisect(&self, best: &mut Layout) -> Result<(), Error> {
-        let mut undecided: Vec<f64> = vec![];
+    /// Narrows the gap as far as the pace allows. Returns the least pace at which more could be done.
+    fn bisect(&self, best: &mut Layout) -> Result<Option<u64>, Error> {
+        let (mut undecided, mut paces): (Vec<f64>, Vec<u64>) = (vec![], vec![]);
         while !self.is_done(best) {
             let Outcome { value, bound } = best.outcome;
             undecided.retain(|&spacing| value < spacing);
@@ -106,18 +107,24 @@ impl Spread<'_> {
                     *best = Layout { sites, outcome: Outcome { value: found, bound: bound.max(found) } };
                 }
                 Verdict::Room(_) => best.outcome.bound = if spacing <= next { value } else { spacing },
-                Verdict::Fits(..) | Verdict::Open => undecided.push(spacing),
+                Verdict::Fits(..) => undecided.push(spacing),
+                Verdict::Open(pace) => {
+                    undecided.push(spacing);
+                    paces.push(pace);
+                }
             }
         }
-        Ok(())
+        Ok(paces.into_iter().min())
     }
 
     /// Whether the units fit under the problem's own conflicts and this spacing.
     fn decide(&self, spacing: Option<f64>) -> Result<Verdict, Error> {
         let Self { problem, weights, units, budget, .. } = self;
         let spacings: Vec<_> = problem.spacings.iter().copied().chain(spacing.map(Spacing::circle)).collect();
-        let Some(ground) = Ground::new(problem, &spacings, budget) else { return Ok(Verdict::Open) };
-        let Some(mut open) = ground.open(&problem.fixed, budget) else { return Ok(Verdict::Open) };
+        let Some(ground) = Ground::new(problem, &spacings, budget) else {
+            return Ok(Verdict::Open(self.pace));
+        };
+        let Some(mut open) = ground.open(&problem.fixed, budget) else { return Ok(Verdict::Open(self.pace)) };
         weights.keep_worthwhile(&ground, &mut open);
         let map = Map { ground: &ground, open, weight: &|_| 1, heaviest: 1 };
         let mut solver = Solver::new(map, problem.sites.count() as i64, budget);
@@ -133,7 +140,7 @@ impl Spread<'_> {
             return Ok(if solver.bound < wanted {
                 Verdict::Room(solver.bound as usize)
             } else {
-                Verdict::Open
+                Verdict::Open(solver.pace)
             });
         }
         let (sites, value) = checked(problem, &ground, solver.layout[..*units].to_vec(), budget)?;

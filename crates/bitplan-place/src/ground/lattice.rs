@@ -3,12 +3,17 @@
 //! A site's number is `row * cols + col`. All cells of a row share one stencil, and on a plane all
 //! rows do.
 
+use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 use std::sync::OnceLock;
 
 use super::metric::{Ellipse, Spot};
+use crate::effort::Effort;
 use crate::runs::Run;
 use crate::{Frame, Grid, Rule, Surface, Unit};
+
+/// The work of finding one span of a stencil on the ellipsoid.
+const SPAN_WORK: usize = 1000;
 
 /// The cells in one row from one column to another, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,9 +36,39 @@ impl<'a> Lattice<'a> {
         Self { grid, rules, ellipses, stencils: vec![OnceLock::new(); if varies { grid.rows } else { 1 }] }
     }
 
+    pub(super) fn with_stencil(grid: &'a Grid, stencil: Vec<Span>) -> Self {
+        Self { grid, rules: &[], ellipses: vec![], stencils: vec![stencil.into()] }
+    }
+
     /// The stencil of every cell, if they all have the same.
     pub fn common_stencil(&self) -> Option<&[Span]> {
         (self.stencils.len() == 1).then(|| self.stencil(0))
+    }
+
+    /// Offsets that conflict wherever they are taken: for each of some rows, ascending, one span. `None` if the
+    /// effort ends first.
+    pub(super) fn sure_stencil(&self, effort: &mut Effort) -> Option<Vec<Span>> {
+        let rows = self.grid.rows as i64;
+        let mut sure = BTreeMap::<i64, (Span, usize)>::new();
+        for row in 0..self.stencils.len() {
+            let stencil = self.stencil(row);
+            for spans in stencil.chunk_by(|a, b| a.row == b.row) {
+                let widest = *spans.iter().max_by_key(|span| span.last - span.first)?;
+                let (span, count) = sure.entry(widest.row).or_insert((widest, 0));
+                (span.first, span.last, *count) =
+                    (span.first.max(widest.first), span.last.min(widest.last), *count + 1);
+            }
+            effort.spend(SPAN_WORK * stencil.len())?;
+        }
+        // An offset must be in the stencil of every row from which it stays on the grid.
+        let is_everywhere =
+            |span: &Span, count| self.stencils.len() == 1 || count as i64 == rows - span.row.abs();
+        Some(
+            sure.into_values()
+                .filter(|&(span, count)| span.first <= span.last && is_everywhere(&span, count))
+                .map(|sure| sure.0)
+                .collect(),
+        )
     }
 
     /// The offsets from a cell in `row` to itself and to the cells that it conflicts with, ascending.
@@ -177,6 +212,8 @@ impl<'a> Lattice<'a> {
         // The columns may go round the Earth: each turn has its own nearest column.
         let (meridian, turn) = (from[0] / step, 360.0 / step.abs());
         let turns_to = |col: i64| ((col as f64 - meridian) / turn).round() as i64;
+        // Two turns take their border from one sum, or rounding could leave a column in neither.
+        let west_of = |turns: i64| (meridian + (turns as f64 - 0.5) * turn).floor() as i64;
         for ellipse in &self.ellipses {
             let rows = rows_below(-ellipse.reach_north())..rows_below(ellipse.reach_north().next_up());
             for (row, &latitude) in rows.clone().zip(&latitudes[rows]) {
@@ -184,12 +221,9 @@ impl<'a> Lattice<'a> {
                 let conflicts = |col: i64| ellipse.conflict(&centre, &spot(col));
                 let nearby =
                     |col: i64| super::squared_distance(centre.space, spot(col).space) <= ellipse.far.powi(2);
-                for middle in (turns_to(cols.start)..=turns_to(cols.end - 1))
-                    .map(|turns| meridian + turns as f64 * turn)
-                {
-                    let (west, east) =
-                        ((middle - turn / 2.0).floor() as i64, (middle + turn / 2.0).floor() as i64);
-                    let (row, cols) = (row as i64, cols.start.max(west + 1)..=east.min(cols.end - 1));
+                for turns in turns_to(cols.start - 1)..=turns_to(cols.end) {
+                    let (row, middle) = (row as i64, meridian + turns as f64 * turn);
+                    let cols = cols.start.max(west_of(turns) + 1)..=west_of(turns + 1).min(cols.end - 1);
                     if ellipse.is_circle() {
                         spans.extend(slice(row, middle, cols, conflicts));
                     } else if let Some(wide) = slice(row, middle, cols, nearby) {

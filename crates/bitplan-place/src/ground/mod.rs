@@ -15,7 +15,7 @@ use self::metric::Ellipse;
 use crate::effort::Effort;
 use crate::graph::Conflicts;
 use crate::runs::Run;
-use crate::{Problem, Sites, Spacing, Unit};
+use crate::{Grid, Problem, Sites, Spacing, Unit};
 
 /// Loose points are treated as if they stood in cells of which this many make a spacing.
 const CELLS_IN_A_SPACING: f64 = 4.0;
@@ -37,6 +37,11 @@ impl<'a> Ground<'a> {
             Sites::Grid(grid) => Self::Lattice(Lattice::new(grid, &problem.rules, ellipses)),
             Sites::Points(points) => Self::Cloud(Cloud::new(points, ellipses, budget)?),
         })
+    }
+
+    /// A grid whose cells conflict at these offsets, which ascend, hold 0, 0 and have their opposites among them.
+    pub fn with_stencil(grid: &'a Grid, stencil: Vec<Span>) -> Self {
+        Self::Lattice(Lattice::with_stencil(grid, stencil))
     }
 
     /// About the memory that a problem takes with its ground, and with the sets of its sites that any search keeps.
@@ -95,12 +100,22 @@ impl<'a> Ground<'a> {
         }
     }
 
+    /// The width of a grid.
+    pub fn cols(&self) -> Option<usize> {
+        if let Self::Lattice(lattice) = self { Some(lattice.grid.cols) } else { None }
+    }
+
     /// The width of the grid and the offsets that conflict, if these are the same everywhere.
     pub fn stencil(&self) -> Option<(usize, &[Span])> {
         match self {
             Self::Lattice(lattice) => Some((lattice.grid.cols, lattice.common_stencil()?)),
             Self::Cloud(_) => None,
         }
+    }
+
+    /// On a grid, offsets that conflict everywhere: one span for each of some rows. `None` if the effort ends first.
+    pub fn sure_stencil(&self, effort: &mut Effort) -> Option<Vec<Span>> {
+        if let Self::Lattice(lattice) = self { lattice.sure_stencil(effort) } else { None }
     }
 
     /// Whether this is a grid with a side so short that a word has a bit for each of its cells.

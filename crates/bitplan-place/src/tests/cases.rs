@@ -69,31 +69,34 @@ pub fn plain(rng: &mut Rng, rows: usize, cols: usize) -> Problem {
     problem
 }
 
-/// Any kind of sites and conflicts, with up to `most` sites. On the ellipsoid they lie at the date
-/// line, around a pole or all round the Earth.
+/// Leaves a grid plain, or projects it, or lays it on the ellipsoid: at the date line, around a pole or all
+/// round the Earth. Returns about the size of a cell.
+pub fn may_put_on_the_earth(grid: &mut Grid, rng: &mut Rng) -> f64 {
+    if rng.bool() {
+        let step = *rng.choice(&[0.001, 0.1, 360.0 / grid.cols as f64, 25.0]).unwrap();
+        let height = step.min(80.0 / grid.rows as f64);
+        let (top, side) = (*rng.choice(&[90.0, 60.0, height]).unwrap(), if rng.bool() { 1.0 } else { -1.0 });
+        let latitudes = (0..grid.rows).map(|row| side * (top - row as f64 * height)).collect();
+        grid.frame = Frame::Ellipsoid { longitude: 180.0 - step, step, latitudes };
+        between(rng, 0.5..1.0) * height * DEGREE
+    } else if rng.bool() {
+        let size = 29.999_999_999_999_996;
+        let step = [size, size * rng.choice([-1.0, 1.0, -1.5]).unwrap()];
+        grid.frame = Frame::Plane { origin: [5e5, 5.6e6], step };
+        size
+    } else {
+        1.0
+    }
+}
+
+/// Any kind of sites and conflicts, with up to `most` sites.
 pub fn any(rng: &mut Rng, most: usize) -> Problem {
     let rows = rng.usize(1..=most.isqrt() + 2);
     let mut grid = {
         let cols = rng.usize(most / rows / 2..most / rows) + 1;
         grid(rng, rows, cols)
     };
-    let mut size = 1.0;
-    if rng.bool() {
-        let step = *rng.choice(&[0.001, 0.1, 360.0 / grid.cols as f64, 25.0]).unwrap();
-        let height = step.min(80.0 / rows as f64);
-        let (top, side) = (*rng.choice(&[90.0, 60.0, height]).unwrap(), if rng.bool() { 1.0 } else { -1.0 });
-        let latitudes = (0..rows).map(|row| side * (top - row as f64 * height)).collect();
-        (grid.frame, size) = (
-            Frame::Ellipsoid { longitude: 180.0 - step, step, latitudes },
-            between(rng, 0.5..1.0) * height * DEGREE,
-        );
-    } else if rng.bool() {
-        size = 29.999_999_999_999_996;
-        grid.frame = Frame::Plane {
-            origin: [5e5, 5.6e6],
-            step: [size, size * rng.choice([-1.0, 1.0, -1.5]).unwrap()],
-        };
-    }
+    let size = may_put_on_the_earth(&mut grid, rng);
     let (frame, cols) = (grid.frame.clone(), grid.cols);
     let surface = if matches!(frame, Frame::Plane { .. }) { Surface::Plane } else { Surface::Ellipsoid };
     let somewhere = |rng: &mut Rng| {

@@ -6,6 +6,7 @@ use fastrand::Rng;
 use super::cases::{self, best_value};
 use super::for_all;
 use crate::check::{Fault, verify};
+use crate::coarse::Coarse;
 use crate::cover::Cover;
 use crate::effort::Effort;
 use crate::graph::Graph;
@@ -18,7 +19,7 @@ use crate::runs;
 use crate::search::Search;
 use crate::standing::{Finding, Standing};
 use crate::sweep::{Outline, Strips, Sweeper};
-use crate::{Problem, Spacing, cut};
+use crate::{Frame, Grid, Problem, Sites, Spacing, cut};
 
 const SITES: usize = 48;
 
@@ -78,6 +79,17 @@ fn the_ground_has_the_conflicts_that_the_checker_finds() {
 }
 
 #[test]
+fn no_column_is_lost_between_two_turns_round_the_earth() {
+    for cols in 2..200 {
+        let frame = Frame::Ellipsoid { longitude: 0.0, step: 25.0, latitudes: vec![90.0] };
+        let mut problem = Problem::new(Sites::Grid(Grid { rows: 1, cols, free: (0..cols).collect(), frame }));
+        problem.spacings.push(Spacing::circle(1.0));
+        let (_, graph) = cases::graph(&problem, &mut Rng::with_seed(1));
+        assert_eq!(graph.edges(), cols * (cols - 1), "all {cols} cells are the pole");
+    }
+}
+
+#[test]
 fn the_checker_finds_a_conflict_in_whichever_band_it_is() {
     for_all(|rng| {
         let problem = Problem { values: None, fixed: vec![], ..cases::any(rng, 10 * SITES) };
@@ -105,12 +117,12 @@ fn the_checker_finds_a_conflict_in_whichever_band_it_is() {
 fn the_area_bounds_every_layout() {
     for_all(|rng| {
         let rows = rng.usize(1..=8);
-        let mut problem = cases::plain(rng, rows, 64 / rows);
-        problem.spacings.push(Spacing {
-            along: 1.0 + 5.0 * rng.f64(),
-            across: 3.0,
-            bearing: 180.0 * rng.f64(),
-        });
+        let mut grid = cases::grid(rng, rows, 64 / rows);
+        let cell = cases::may_put_on_the_earth(&mut grid, rng);
+        let mut problem = Problem::new(Sites::Grid(grid));
+        let [along, across] = [0; 2].map(|_| cell * (1.0 + 5.0 * rng.f64()));
+        problem.spacings.push(Spacing { along, across, bearing: 180.0 * rng.f64() });
+        problem.rules.extend(rng.bool().then(|| cases::rule(rng)));
         let (ground, graph) = cases::graph(&problem, rng);
         let (budget, heaviest) = (Budget::default(), graph.heaviest());
         let weight = |site| graph.weights[graph.ids.binary_search(&site).unwrap()];
@@ -119,6 +131,36 @@ fn the_area_bounds_every_layout() {
         let best = best_value(&graph, graph.sites());
         assert!(map.rough_bound(&budget).unwrap() >= best);
         map.bound_by_area(&mut Effort::unlimited(&budget)).inspect(|&bound| assert!(bound >= best)).is_some()
+    });
+}
+
+#[test]
+fn blocks_give_layouts_and_bounds() {
+    for_all(|rng| {
+        let (rows, cols) = (rng.usize(8..=20), rng.usize(8..=20));
+        let mut grid = cases::grid(rng, rows, cols);
+        (0..rows * cols).for_each(|cell| grid.free.set(cell, rng.usize(..rows * cols) < 40));
+        let cell = cases::may_put_on_the_earth(&mut grid, rng);
+        let mut problem = Problem::new(Sites::Grid(grid));
+        let [along, across] = [0; 2].map(|_| cell * (3.0 + 9.0 * rng.f64()));
+        problem.spacings.push(Spacing { along, across, bearing: 180.0 * rng.f64() });
+        problem.rules.extend(rng.bool().then(|| cases::rule(rng)));
+        let (ground, graph) = cases::graph(&problem, rng);
+        let weight = |site| graph.weights[graph.ids.binary_search(&site).unwrap()];
+        let open = ground.open(&[], &Budget::default()).unwrap();
+        let map = Map { ground: &ground, open, weight: &weight, heaviest: graph.heaviest() };
+        let Some(mut coarse) = Coarse::new(&map, rng.u64(..)).filter(|_| graph.len() <= 64) else {
+            return false;
+        };
+        let (mut layout, best, mut bounded) = (vec![], best_value(&graph, graph.sites()), false);
+        while !coarse.is_done() {
+            let before = map.value(&layout);
+            let bound = coarse.round(&map, &mut layout, rng.i64(0..=best), &budget(rng));
+            assert!(checked(&graph, &local(&graph, layout.clone())) >= before && layout.is_sorted());
+            assert!(bound.is_none_or(|bound| bound >= best));
+            bounded |= bound.is_some_and(|bound| bound < graph.weights.iter().sum());
+        }
+        bounded
     });
 }
 

@@ -212,8 +212,12 @@ impl Chooser {
                 shared.claims.map_or(Some(Claim::default()), |claims| claims.claim(key.hash)),
             );
             spine = claim.as_ref().map(|_| self.choose(context, level, split)).transpose()?;
-            if let Some(Spine::Impossible) = spine {
-                shared.memo.put(&key, Known::NOTHING, context.effort.spent - start);
+            let work = context.effort.spent - start;
+            // These keys can be very long, so each word of them has to be worth keeping.
+            if matches!(spine, Some(Spine::Impossible))
+                && work >= shared.worth_keeping * key.words.len() as u64
+            {
+                shared.memo.put(&key, Known::NOTHING, work);
             }
         }
         self.key = key;
