@@ -130,8 +130,9 @@ impl Draft {
             for answers in by_lead {
                 let (child, weights) = follow(compiled, &rows, &arrival.weights, split, answers[0].1);
                 let onward = Arrival { node: draft.nodes.len(), cost, asked, weights };
-                let turn = if compiled.sharp { onward.node } else { onward.weights.len() };
-                let apart = if on_weights && !compiled.sharp { onward.fingerprint() } else { Vec::new() };
+                let turn = if compiled.matrix.sharp { onward.node } else { onward.weights.len() };
+                let apart =
+                    if on_weights && !compiled.matrix.sharp { onward.fingerprint() } else { Vec::new() };
                 let next = match pending.entry((turn, child, apart)) {
                     Entry::Occupied(earlier) => earlier.into_mut().join(&onward),
                     Entry::Vacant(place) => {
@@ -141,7 +142,7 @@ impl Draft {
                     }
                 };
                 let answers = answers.iter().map(|answer| answer.0);
-                match leads.iter_mut().find(|lead| !compiled.sharp && lead.next == next) {
+                match leads.iter_mut().find(|lead| !compiled.matrix.sharp && lead.next == next) {
                     Some(same) => same.answers.extend(answers),
                     None => leads.push(Lead { answers: answers.collect(), next }),
                 }

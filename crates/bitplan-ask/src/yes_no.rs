@@ -101,7 +101,13 @@ impl YesNo {
                 leads[2 * at..][..2].copy_from_slice(&[row[at] ^ low_bits(group.len), row[at]]);
             }
         }
-        Matrix::new(layout, prices, Labels { singles: self.rows.len() / words, ..Labels::default() }, by_row)
+        Matrix::new(
+            layout,
+            prices,
+            Labels { singles: self.rows.len() / words, ..Labels::default() },
+            by_row,
+            true,
+        )
     }
 
     /// The same as a general table. Objects are named by their bits, and questions "feature 1" and so on.

@@ -48,8 +48,6 @@ pub(crate) struct Compiled<'a> {
     pub matrix: Matrix,
     /// By row of the matrix.
     pub weights: Vec<f64>,
-    /// Whether every row takes exactly one lead of each split, so that no weight is ever shared.
-    pub sharp: bool,
     /// The weight of every row, if they weigh the same, keep their weight and are all rivals.
     pub even: Option<f64>,
     /// Whether the matrix has every split that can be of use.
@@ -115,9 +113,9 @@ impl<'a> Compiled<'a> {
                 insert(&mut opening, at);
             }
         }
-        let mut matrix = Matrix::new(layout, prices, labels, by_row);
+        let mut matrix = Matrix::new(layout, prices, labels, by_row, sharp);
         matrix.opening = part.first.map(|_| opening);
-        Ok(Self { rules, part, matrix, weights, sharp, even, complete, cheapest, widest, sources, merged })
+        Ok(Self { rules, part, matrix, weights, even, complete, cheapest, widest, sources, merged })
     }
 
     /// About the memory that it holds.
@@ -161,7 +159,7 @@ impl<'a> Compiled<'a> {
     /// The share of a row's weight that goes down one of its leads.
     #[inline(always)]
     pub fn share(&self, row: usize, split: usize, plane: usize) -> f64 {
-        if self.sharp {
+        if self.matrix.sharp {
             return 1.0;
         }
         let (planes, leads) = (self.matrix.layout.planes_of(split), self.matrix.leads_of(row));

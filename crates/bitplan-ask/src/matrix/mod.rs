@@ -50,6 +50,8 @@ pub(crate) struct Matrix {
     pub labels: Labels,
     /// The splits that may open a plan, if not all.
     pub opening: Option<Vec<u64>>,
+    /// Whether every row takes exactly one lead of each split, so that no weight is ever shared.
+    pub sharp: bool,
     pub level: Level,
     /// For each row, a word per plane.
     by_row: Vec<u64>,
@@ -59,9 +61,17 @@ pub(crate) struct Matrix {
 
 impl Matrix {
     /// Takes the leads of each row in turn, a word per plane.
-    pub fn new(layout: Layout, prices: Prices, labels: Labels, by_row: Vec<u64>) -> Self {
-        let mut matrix =
-            Self { layout, prices, labels, opening: None, level: Level::new(), by_row, by_lead: Vec::new() };
+    pub fn new(layout: Layout, prices: Prices, labels: Labels, by_row: Vec<u64>, sharp: bool) -> Self {
+        let mut matrix = Self {
+            layout,
+            prices,
+            labels,
+            opening: None,
+            sharp,
+            level: Level::new(),
+            by_row,
+            by_lead: Vec::new(),
+        };
         matrix.by_lead = dispatch!(matrix.level, _ => matrix.transposed());
         matrix
     }

@@ -172,10 +172,14 @@ impl Tally {
         let (zero, one) = (u32x16::splat(simd, 0), u32x16::splat(simd, 1));
         let (mut most_rows, mut largest, mut taken) = (zero, zero, zero);
         let (mut most_pairs, mut all_pairs) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 0.0));
+        let mut singles_left = u32x16::splat(simd, self.labels - runs.len() as u32);
         let mut slot = (group.lanes_before + lane) / CHUNK;
         for plane in group.planes.clone() {
             let lanes = Lanes::new(matrix, group, plane, lane);
-            let mut rows = lanes.count(simd, singles);
+            // Where each row takes one lead, the last has those that are left.
+            let is_rest = matrix.sharp && plane + 1 == group.planes.end;
+            let mut rows = if is_rest { singles_left } else { lanes.count(simd, singles) };
+            singles_left -= rows;
             let mut labels = rows;
             let mut so_far: f32x16<S> = rows.to_float();
             let mut pairs = (so_far * so_far - so_far) * 0.5;

@@ -20,7 +20,10 @@ const TIE_BREAK: f32 = 1e-3;
 const GLANCE: f64 = f64::NEG_INFINITY;
 
 /// So few even rows are solved sooner than they are looked up.
-const FEW_ROWS: usize = 7;
+const FEW_ROWS: usize = 9;
+
+/// Sets come back more often than in a search for the worst case, so they are kept for this many times less work.
+const KEENNESS: u64 = 5;
 
 /// A set of rows to solve.
 #[derive(Clone, Copy)]
@@ -96,7 +99,7 @@ impl<'a> Average<'a> {
 
         frame.key.start(matrix, task.rows, &frame.tally, task.room.questions, task.leeway);
         frame.key.words.extend(task.room.cost.is_finite().then_some(task.room.cost.to_bits()));
-        if !self.compiled.sharp {
+        if !self.compiled.matrix.sharp {
             frame.key.words.extend(task.rows.iter().map(|row| task.weights[row].to_bits()));
         }
         frame.key.seal();
@@ -108,10 +111,12 @@ impl<'a> Average<'a> {
 
         let floor = measured.map_or_else(|| self.measure(frame, task), Ok)?.max(lower);
         let found = self.branch(frame, task, floor, limit)?;
-        if measured.is_none() || !self.settles(floor, limit) {
+        let work = self.effort.spent - start;
+        if work >= self.shared.worth_keeping / KEENNESS && (measured.is_none() || !self.settles(floor, limit))
+        {
             let upper = if found.split.is_some() { found.value } else { f64::INFINITY };
             let known = Known { lower: found.value, upper, split: found.split.unwrap_or(0) as u32 };
-            memo.put(&frame.key, known, self.effort.spent - start);
+            memo.put(&frame.key, known, work);
         }
         Ok(found)
     }
@@ -242,7 +247,7 @@ impl<'a> Average<'a> {
             let (Open { plane, floor, .. }, own_limit) = (frame.open[at], limit - settled - others);
             frame.child.select(task.rows, matrix.lead(split, plane));
             let mut child = Task { rows: &frame.child, ..*task };
-            if !compiled.sharp {
+            if !compiled.matrix.sharp {
                 frame.child_weights.resize(matrix.len(), 0.0);
                 for row in frame.child.iter() {
                     frame.child_weights[row] = task.weights[row] * compiled.share(row, split, plane);
