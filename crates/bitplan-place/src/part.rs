@@ -54,9 +54,9 @@ pub(crate) struct Part {
 impl Part {
     /// Starts from the units of `hint`, a layout on the ground, that stand on this part.
     pub fn new(graph: Graph, hint: &[u32], seed: u64) -> Self {
-        let near = hint.partition_point(|id| *id < graph.ids[0])
-            ..hint.partition_point(|id| Some(id) <= graph.ids.last());
-        let hinted = hint[near].iter().filter_map(|id| Some(graph.ids.binary_search(id).ok()? as u32));
+        let near = &hint[hint.partition_point(|id| *id < graph.ids[0])..];
+        let near = &near[..near.partition_point(|id| Some(id) <= graph.ids.last())];
+        let hinted = graph.sites().filter(|&site| near.binary_search(&graph.ids[site as usize]).is_ok());
         Self {
             standing: Standing::new(&graph, graph.first_fit(hinted.chain(graph.sites()))),
             rng: Rng::with_seed(seed ^ u64::from(graph.ids[0]) << 32 ^ graph.len() as u64),

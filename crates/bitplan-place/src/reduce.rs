@@ -2,7 +2,11 @@
 //!
 //! They only remove sites and lower weights, so what is left is still a piece of the map, and the
 //! methods that need geometry still apply to it.
+//!
+//! A reduction reads and changes only a site and its neighbours. So threads each take a stretch of the
+//! sites, and leave those with a neighbour outside it for a last pass over all.
 
+use bitplan_core::Budget;
 use fixedbitset::FixedBitSet;
 
 use crate::effort::Effort;
@@ -18,6 +22,11 @@ const PATIENCE: usize = 50_000_000;
 const CHEAP: usize = 600;
 const WORTH_OF_A_REMOVAL: usize = 20;
 
+/// A graph of so many runs is worth threads. Stretches differ in their work, so each thread gets several.
+/// Tests have small graphs.
+const THREADED_RUNS: usize = if cfg!(test) { 0 } else { 500_000 };
+const STRETCHES_PER_THREAD: usize = if cfg!(test) { 1 } else { 4 };
+
 /// What the reductions settled. Any layout of the sites that they left grows by exactly `gain`.
 #[derive(Default)]
 pub(crate) struct Settled {
@@ -29,7 +38,7 @@ pub(crate) struct Settled {
 }
 
 impl Settled {
-    /// Adds what was settled in a graph that has no conflict with this one's.
+    /// Adds what was settled later, or elsewhere.
     pub fn append(&mut self, other: Self) {
         self.gain += other.gain;
         self.sites.extend(other.sites.iter().map(|&(site, end)| (site, self.rivals.len() + end)));
@@ -54,36 +63,39 @@ impl Settled {
     }
 }
 
-/// Reduces until little changes or the effort ends. Returns the sites that are left, whose weights
+/// Reduces until little changes or the budget ends. Returns the sites that are left, whose weights
 /// in `graph` may have fallen.
-pub(crate) fn reduce(graph: &mut Graph, effort: &mut Effort) -> (FixedBitSet, Settled) {
-    let (left, stale) = (graph.all(), graph.all());
-    let everything = Run { start: 0, end: graph.len() as u32 };
-    let mut reducer = Reducer {
-        graph,
-        left,
-        stale,
-        removed: 0,
-        settled: Settled::default(),
-        common: Intersection::default(),
-    };
-    let (mut rest, mut patience) = (everything, PATIENCE);
-    while let Some(site) = rest.first_among(&reducer.stale).or_else(|| everything.first_among(&reducer.stale))
-    {
-        rest.start = site + 1;
-        reducer.stale.remove(site as usize);
-        let work = if reducer.left[site as usize] { COMPARE_WORK * reducer.examine(site) } else { 1 };
-        patience += CHEAP + std::mem::take(&mut reducer.removed) * WORTH_OF_A_REMOVAL * work;
-        patience = patience.saturating_sub(work);
-        if effort.spend(work).is_none() || patience == 0 {
-            break;
+pub(crate) fn reduce(graph: &mut Graph, budget: &Budget) -> (FixedBitSet, Settled) {
+    let (all, mut weights) = (graph.all(), std::mem::take(&mut graph.weights));
+    let (mut left, mut stale, mut settled) = (all.clone(), all.clone(), Settled::default());
+    if (THREADED_RUNS..).contains(&graph.size()) && budget.threads() > 1 {
+        let length = graph.len().div_ceil(STRETCHES_PER_THREAD * budget.threads()).max(1);
+        let stretches = (0..).step_by(length).zip(weights.chunks_mut(length)).collect();
+        let reduced = budget.map(stretches, |(first, weights)| {
+            let mut reducer =
+                Reducer::new(graph, first, weights, all.clone(), FixedBitSet::with_capacity(all.len()));
+            reducer.own.insert_into(&mut reducer.stale);
+            reducer.run(budget)
+        });
+        stale.clear();
+        for (own_left, own_stale, own_settled) in reduced {
+            left &= own_left;
+            stale |= own_stale;
+            settled.append(own_settled);
         }
     }
-    (reducer.left, reducer.settled)
+    let (left, _, last) = Reducer::new(graph, 0, &mut weights, left, stale).run(budget);
+    settled.append(last);
+    graph.weights = weights;
+    (left, settled)
 }
 
 struct Reducer<'a> {
-    graph: &'a mut Graph,
+    /// Its weights are not read.
+    graph: &'a Graph,
+    /// The sites that may be changed, and their weights.
+    own: Run,
+    weights: &'a mut [i64],
     left: FixedBitSet,
     /// The sites around which something has changed since they were examined.
     stale: FixedBitSet,
@@ -93,14 +105,52 @@ struct Reducer<'a> {
     common: Intersection,
 }
 
-impl Reducer<'_> {
+impl<'a> Reducer<'a> {
+    fn new(
+        graph: &'a Graph,
+        first: u32,
+        weights: &'a mut [i64],
+        left: FixedBitSet,
+        stale: FixedBitSet,
+    ) -> Self {
+        let (own, (settled, common)) =
+            (Run { start: first, end: first + weights.len() as u32 }, Default::default());
+        Self { graph, own, weights, left, stale, removed: 0, settled, common }
+    }
+
+    /// Returns the sites that are left, those that are still to be examined, and what was settled.
+    fn run(mut self, budget: &Budget) -> (FixedBitSet, FixedBitSet, Settled) {
+        let (own, mut effort) = (self.own, Effort::unlimited(budget));
+        let (mut rest, mut patience, mut put_off) = (own, PATIENCE, vec![]);
+        while let Some(site) = rest.first_among(&self.stale).or_else(|| own.first_among(&self.stale)) {
+            rest.start = site + 1;
+            self.stale.remove(site as usize);
+            let near = self.graph.near(site);
+            let is_inside = own.start <= near[0].start && near[near.len() - 1].end <= own.end;
+            put_off.extend((!is_inside).then_some(site as usize));
+            let work =
+                if is_inside && self.left[site as usize] { COMPARE_WORK * self.examine(site) } else { 1 };
+            patience += CHEAP + std::mem::take(&mut self.removed) * WORTH_OF_A_REMOVAL * work;
+            patience = patience.saturating_sub(work);
+            if effort.spend(work).is_none() || patience == 0 {
+                break;
+            }
+        }
+        self.stale.extend(put_off);
+        (self.left, self.stale, self.settled)
+    }
+
+    fn weight(&self, site: u32) -> i64 {
+        self.weights[(site - self.own.start) as usize]
+    }
+
     /// Tries every reduction around `site`. Returns the number of runs that it compared.
     fn examine(&mut self, site: u32) -> usize {
-        let weight = self.graph.weight(site);
+        let weight = self.weight(site);
         let (covering, comparisons) = self.covering(site);
         // A neighbour that blocks all that this site blocks, and is worth no more, can give way to it.
         let (dominated, heavier): (Vec<_>, Vec<_>) =
-            covering.iter().partition(|&&other| self.graph.weight(other) <= weight);
+            covering.iter().partition(|&&other| self.weight(other) <= weight);
         dominated.iter().for_each(|&other| self.remove(other));
 
         let neighbours = || runs::among(self.graph.near(site), &self.left).filter(|&other| other != site);
@@ -108,12 +158,12 @@ impl Reducer<'_> {
             // The neighbours all conflict with each other, so a full layout has this site or exactly one
             // of them. Its weight is certain, and they compete for the rest of theirs.
             for &other in &heavier {
-                self.graph.weights[other as usize] -= weight;
+                self.weights[(other - self.own.start) as usize] -= weight;
                 self.touch(other);
             }
             self.settle(site, &heavier);
         } else if neighbours()
-            .try_fold(weight, |rest, other| Some(rest - self.graph.weight(other)).filter(|&rest| rest >= 0))
+            .try_fold(weight, |rest, other| Some(rest - self.weight(other)).filter(|&rest| rest >= 0))
             .is_some()
         {
             // Worth as much as all its neighbours together, it can replace whichever are chosen.
@@ -150,8 +200,8 @@ impl Reducer<'_> {
     }
 
     fn settle(&mut self, site: u32, rivals: &[u32]) {
+        self.settled.gain += self.weight(site);
         let settled = &mut self.settled;
-        settled.gain += self.graph.weight(site);
         settled.rivals.extend(self.graph.to_ground(rivals));
         settled.sites.push((self.graph.ids[site as usize], settled.rivals.len()));
         self.remove(site);

@@ -2,7 +2,7 @@
 
 use bitplan_core::Budget;
 
-use crate::effort::{Effort, is_worth_threads, share_out};
+use crate::effort::{is_worth_threads, share_out};
 use crate::graph::Graph;
 use crate::ground::Ground;
 use crate::part::Part;
@@ -10,6 +10,9 @@ use crate::reduce::{Settled, reduce};
 
 /// The work of reducing and splitting, for each run.
 const SET_UP_WORK: u64 = 40;
+
+/// A graph with more runs for each site is split before it is reduced.
+const DENSE: usize = 8;
 
 pub(crate) struct Search {
     settled: Settled,
@@ -22,17 +25,17 @@ pub(crate) struct Search {
 impl Search {
     /// Starts from `hint`, a layout on the ground. `None` if the budget ends first.
     pub fn new(graph: Graph, hint: &[u32], budget: &Budget) -> Option<Self> {
-        // Splitting first lets the threads share the reductions.
-        let (work, all) = (SET_UP_WORK * graph.size() as u64, graph.all());
-        let pieces = if is_worth_threads(work) { graph.split(all, budget)? } else { vec![graph] };
+        // Where sites are dear to examine, each piece has its own patience.
+        let (work, is_dense) = (SET_UP_WORK * graph.size() as u64, graph.size() > DENSE * graph.len());
+        let all = (is_dense && is_worth_threads(work)).then(|| graph.all());
+        let pieces = if let Some(all) = all { graph.split(all, budget)? } else { vec![graph] };
         let reduced = share_out(budget, work, pieces, |mut piece| {
             if is_worth_threads(work) && budget.exhausted() {
                 return None;
             }
-            let (left, settled) = reduce(&mut piece, &mut Effort::unlimited(budget));
-            let parts =
-                piece.split(left, budget)?.into_iter().map(|graph| Part::new(graph, hint, budget.seed()));
-            Some((settled, parts.collect::<Vec<_>>()))
+            let (work, (left, settled)) = (SET_UP_WORK * piece.size() as u64, reduce(&mut piece, budget));
+            let graphs = piece.split(left, budget)?;
+            Some((settled, share_out(budget, work, graphs, |graph| Part::new(graph, hint, budget.seed()))))
         });
         let mut search = Self { settled: Settled::default(), solved: (vec![], 0), parts: vec![] };
         for piece in reduced {

@@ -170,7 +170,7 @@ fn reductions_keep_the_best_value() {
         let problem = cases::any(rng, SITES);
         let (_, graph) = cases::graph(&problem, rng);
         let mut reduced = graph.subset(&graph.sites().collect::<Vec<_>>(), &Budget::default()).unwrap();
-        let (left, settled) = reduce(&mut reduced, &mut Effort::unlimited(&budget(rng)));
+        let (left, settled) = reduce(&mut reduced, &budget(rng).with_threads(rng.usize(1..=3)));
         let left: Vec<_> = left.ones().map(|site| site as u32).collect();
         assert_eq!(
             settled.gain + best_value(&reduced, left.iter().copied()),
