@@ -172,7 +172,9 @@ impl Tally {
         let (zero, one) = (u32x16::splat(simd, 0), u32x16::splat(simd, 1));
         let (mut most_rows, mut largest, mut taken) = (zero, zero, zero);
         let (mut most_pairs, mut all_pairs) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 0.0));
-        let mut singles_left = u32x16::splat(simd, self.labels - runs.len() as u32);
+        // Lanes past the last split hold no row.
+        let is_split = u32x16::from_fn(simd, |at| at as u32).simd_lt((group.len - lane) as u32);
+        let mut singles_left = is_split.select(u32x16::splat(simd, self.labels - runs.len() as u32), zero);
         let mut slot = (group.lanes_before + lane) / CHUNK;
         for plane in group.planes.clone() {
             let lanes = Lanes::new(matrix, group, plane, lane);
