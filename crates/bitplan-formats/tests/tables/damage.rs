@@ -39,7 +39,7 @@ proptest! {
         let delta = ["beetles/specs", "beetles/choices", "beetles/chars", "beetles/items"];
         for files in [&delta[..], &["beetles.nex"], &["beetles.xml"], &["cells.csv"], &["club.xlsx"], &["club.xls"]] {
             let flags = if files[0].starts_with("club") { "--sheet members" } else { "" };
-if let Ok(reading) = read(damaged(files, &edits), flags) {
+            if let Ok(reading) = read(damaged(files, &edits), flags) {
                 let solved = bitplan_ask::solve(&reading.table, &Default::default(), &Budget::default());
                 prop_assert!(solved.is_ok(), "{solved:?}");
             }

@@ -2,7 +2,8 @@
 
 use bitplan_core::Budget;
 use bitplan_formats::geo::Lattice;
-use bitplan_formats::read::map::{MOST_CELLS, Map};
+use bitplan_formats::read::MOST_CELLS;
+use bitplan_formats::read::map::Map;
 use fixedbitset::FixedBitSet;
 
 use crate::Error;

@@ -35,9 +35,7 @@ use self::source::{Content, Role};
 use crate::Error;
 use crate::geo::{Crs, Ground, Lattice, Space};
 use crate::read::memory::afford;
-
-/// The most cells in a grid, free or not.
-pub const MOST_CELLS: usize = 400_000_000;
+use crate::write::prose::counted;
 
 /// The most points in a list.
 pub const MOST_POINTS: usize = 5_000_000;
@@ -164,7 +162,7 @@ impl Map {
                 return Err(Error::new(&name, "the grid has no coordinates for --crs to apply to", remedy));
             }
         };
-        let mut account = format!("{rows} rows of {cols} cells");
+        let mut account = format!("{} of {}", counted(rows, "row"), counted(cols, "cell"));
         if space != Space::Cells {
             let [width, height] = lattice.step.map(|step| bitplan_core::Figure(step.abs()));
             account += &format!(", each {width} by {height}");
@@ -187,7 +185,7 @@ impl Map {
         if options.free.is_some() {
             return Err(Error::new(&name, "--free picks cells, and these are points", "leave out --free"));
         }
-        let (account, ground) = (format!("{} points", positions.len()), Ground::Points(positions));
+        let (account, ground) = (counted(positions.len(), "point"), Ground::Points(positions));
         let space = Space::new(options.system(&name, crs)?, ground.bounds());
         Ok(Self { name, account, ground, space, values: None, groups: None, listing: None })
     }

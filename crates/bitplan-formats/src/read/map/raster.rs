@@ -3,9 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::MOST_CELLS;
 use crate::Error;
 use crate::geo::{Crs, Lattice};
+use crate::read::MOST_CELLS;
 
 /// So many samples stay in the processor's nearest cache.
 pub(super) const CHUNK: usize = 2048;

@@ -16,13 +16,16 @@ const BYTES_PER_LINE: usize = 80;
 /// A text has its end kept too, which takes about as much as the text does.
 const BYTES_PER_COPIED_BYTE: usize = 2;
 
-/// About the memory that the sheet takes, with the lists of its records: an index for each cell, and a copy of
-/// all texts of more than one byte, as they may all differ.
+/// About the memory that reading takes: the file, the lists of its records, an index for each cell, and a copy
+/// of all texts of more than one byte, as they may all differ.
 pub fn estimate(input: &Input) -> f64 {
     let total = |sign: u8| memchr::memchr_iter(sign, input.bytes()).count();
     let (lines, separators) = (total(b'\n'), SEPARATORS.into_iter().map(total).sum::<usize>());
     let copies = input.bytes().len().saturating_sub(2 * (lines + separators));
-    (BYTES_PER_LINE * lines + size_of::<u32>() * separators + BYTES_PER_COPIED_BYTE * copies) as f64
+    (input.bytes().len()
+        + BYTES_PER_LINE * lines
+        + size_of::<u32>() * separators
+        + BYTES_PER_COPIED_BYTE * copies) as f64
 }
 
 pub fn read(input: &Input) -> Result<Sheet, Error> {

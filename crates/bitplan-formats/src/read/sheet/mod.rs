@@ -5,6 +5,7 @@
 
 mod delimited;
 mod number;
+mod packing;
 mod pool;
 mod records;
 mod workbook;
@@ -15,12 +16,10 @@ use bitplan_core::Budget;
 pub use number::{Notation, NumberError};
 pub use records::{Distinct, Records};
 
+use crate::read::MOST_CELLS;
 use crate::read::memory::afford;
 use crate::{Error, Input, Position};
 use pool::Pool;
-
-/// The most cells in a sheet, blank ones included.
-pub const MOST_CELLS: usize = 400_000_000;
 
 /// Rows of texts, each with its address in the file. Rows may differ in length; the rest is blank.
 ///
@@ -61,18 +60,20 @@ impl Sheet {
 
     /// Reads delimited text, or one sheet of a workbook: by default the first that holds anything.
     pub fn read(input: &Input, sheet: Option<&str>) -> Result<Self, Error> {
-        match sheet {
-            _ if Self::is_workbook(input) => workbook::read(input, sheet),
-            None => delimited::read(input),
-            Some(_) => Err(input.error("this is no workbook, so it has no sheets", "leave out --sheet")),
-        }
+        Self::read_within(input, sheet, &Budget::default())
     }
 
     /// The same, unless that would take more memory than the budget has.
     pub(crate) fn read_within(input: &Input, sheet: Option<&str>, budget: &Budget) -> Result<Self, Error> {
-        let estimate = if Self::is_workbook(input) { workbook::estimate } else { delimited::estimate };
-        afford(input.name(), input.bytes().len() as f64 + estimate(input), budget)?;
-        Self::read(input, sheet)
+        if Self::is_workbook(input) {
+            packing::afford_unpacking(input, budget)?;
+            return workbook::read(input, sheet);
+        }
+        if sheet.is_some() {
+            return Err(input.error("this is no workbook, so it has no sheets", "leave out --sheet"));
+        }
+        afford(input.name(), delimited::estimate(input), budget)?;
+        delimited::read(input)
     }
 
     /// Whether the input starts as xlsx, xlsb, xls and ods files do.

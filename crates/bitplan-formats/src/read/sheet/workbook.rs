@@ -12,16 +12,10 @@ use crate::{Error, Input};
 /// How a zip archive starts, and how a compound file does.
 pub const SIGNATURES: [&[u8]; 2] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0"];
 
-/// The most bytes that a workbook may unpack to.
-const MOST_UNPACKED: u64 = 2 << 30;
-
 type Workbook<'a> = Sheets<Cursor<&'a [u8]>>;
 
 pub fn read(input: &Input, wanted: Option<&str>) -> Result<Sheet, Error> {
     let bytes = Cursor::new(input.bytes());
-    if unpacked_size(bytes.clone()) > MOST_UNPACKED {
-        return Err(input.error("the workbook unpacks to more than 2 GB", "save the sheet as CSV"));
-    }
     let mut workbook = calamine::open_workbook_auto_from_rs(bytes).map_err(|error| damaged(input, error))?;
     if let Some(wanted) = wanted {
         let titles = workbook.sheet_names();
@@ -37,19 +31,6 @@ pub fn read(input: &Input, wanted: Option<&str>) -> Result<Sheet, Error> {
         }
     }
     Err(input.error("every visible sheet is empty", "name a hidden one with --sheet, or give another file"))
-}
-
-/// About the memory that the sheet takes. A cell takes far less than its markup does.
-pub fn estimate(input: &Input) -> f64 {
-    unpacked_size(Cursor::new(input.bytes())).min(MOST_UNPACKED) as f64 / 2.0
-}
-
-/// What the parts of a zip archive declare. Other files are not packed.
-fn unpacked_size(bytes: Cursor<&[u8]>) -> u64 {
-    let Ok(mut zip) = zip::ZipArchive::new(bytes) else { return 0 };
-    (0..zip.len())
-        .map(|part| zip.by_index_raw(part).map_or(0, |part| part.size()))
-        .fold(0, u64::saturating_add)
 }
 
 fn load(input: &Input, workbook: &mut Workbook, title: &str) -> Result<Sheet, Error> {

@@ -7,9 +7,9 @@ use bitplan_core::Budget;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Error;
+use crate::read::MOST_CELLS;
 use crate::read::memory::afford;
 use crate::read::names::Index;
-use crate::read::sheet::MOST_CELLS;
 
 /// A reader holds each cell twice: as it is in the file, and as it is in the table.
 const BYTES_PER_CELL: f64 = 2.0 * size_of::<u32>() as f64;
