@@ -11,6 +11,10 @@ const MOST_CHANGE: f64 = 1.6;
 /// With a gap of at most this many steps, the next goes all the way.
 const LAST_STEPS: f64 = 1.7;
 
+/// A proof is given up for lost if so many steps are left after so much work.
+const HOPELESS_STEPS: f64 = 10.0;
+const LEAST_TRIED: f64 = 2e8;
+
 #[derive(Debug)]
 pub(crate) struct Pace {
     step: f64,
@@ -27,6 +31,11 @@ impl Pace {
     /// The value that the next search tries to get under.
     pub fn next(&self, lower: f64, upper: f64) -> f64 {
         if upper - lower <= LAST_STEPS * self.step { upper } else { (lower + self.step).max(lower.next_up()) }
+    }
+
+    /// Whether so many steps are left that no budget will see the last.
+    pub fn is_hopeless(&self, lower: f64, upper: f64) -> bool {
+        self.earlier + self.work > LEAST_TRIED && upper - lower > HOPELESS_STEPS * self.step
     }
 
     pub fn add(&mut self, work: u64) {

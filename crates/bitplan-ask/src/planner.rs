@@ -11,7 +11,7 @@ use crate::search::{Average, EXACT, Memo};
 use crate::{Error, Objective, blame, policy};
 
 /// Improving gets one part in so many of a round: the first after a success, and the next after each
-/// leeway that finds nothing.
+/// leeway that finds nothing. With no hope of a proof it gets as much as proving does.
 const IMPROVING_SHARES: [u64; 5] = [4, 6, 8, 12, 16];
 
 /// The first step of a proof is the gap of an average over this, and for a worst case the cheapest question,
@@ -140,7 +140,9 @@ impl<'a> Planner<'a> {
 
     /// Spends a share of a round's work on finding one better plan.
     pub fn improve(&mut self, round: u64) -> Result<(), Error> {
-        let end = self.spent + round / IMPROVING_SHARES[self.fruitless.min(IMPROVING_SHARES.len() - 1)];
+        let share = IMPROVING_SHARES[self.fruitless.min(IMPROVING_SHARES.len() - 1)];
+        let end =
+            self.spent + if self.pace.is_hopeless(self.lower, self.upper()) { round } else { round / share };
         while self.is_open() && self.spent < end {
             match self.attempt(self.to_beat(), self.leeway, end)? {
                 Verdict::Found(draft) => {

@@ -1,5 +1,5 @@
 //! Counts what every split does to a set of rows, sixteen splits at a time. Every search step starts
-//! here, so this is the one place that is written for vector registers.
+//! here.
 
 use std::ops::Range;
 

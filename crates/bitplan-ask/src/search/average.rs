@@ -6,6 +6,7 @@
 
 use super::floors::Floors;
 use super::memo::Known;
+use super::shortlist::Shortlist;
 use super::{Effort, Found, Halt, Key, Queue, Shared, Stack, leeway_after, most_ends, most_labels};
 use crate::compile::Compiled;
 use crate::matrix::bits::members;
@@ -51,6 +52,7 @@ struct Frame {
     queue: Queue,
     /// By split, the floors of those in the queue, unless they are in order.
     queued: Vec<f64>,
+    shortlist: Shortlist,
     open: Vec<Open>,
     child: Rows,
     child_weights: Vec<f64>,
@@ -183,7 +185,7 @@ impl<'a> Average<'a> {
     /// Queues the splits that may be under `limit`. Returns the least floor of the others.
     #[inline(always)]
     fn queue_splits(&mut self, frame: &mut Frame, task: &Task, limit: f64) -> Result<f64, Halt> {
-        let (matrix, Frame { tally, floors, queue, queued, .. }) = (self.shared.matrix, frame);
+        let (matrix, Frame { tally, floors, queue, queued, shortlist, .. }) = (self.shared.matrix, frame);
         let most_labels = match task.room == Room::ANY {
             true => u32::MAX,
             false => most_labels(matrix, tally, matrix.prices.depth(task.room)),
@@ -202,7 +204,8 @@ impl<'a> Average<'a> {
         }
         queued.resize(tally.largest.len(), 0.0);
         let work = if self.compiled.even.is_some() { 15 } else { 30 + 8 * u64::from(tally.rows) };
-        for split in members(&tally.askable).filter(allowed) {
+        self.effort.spend(shortlist.pick(matrix, task, tally, floors.mass, allowed))?;
+        for &split in &shortlist.splits {
             self.effort.spend(work)?;
             queued[split] = floors.of_split(self.compiled, task, tally, split);
             if queued[split] < limit {

@@ -13,11 +13,11 @@ mod endgame;
 mod floors;
 mod memo;
 mod queue;
+mod shortlist;
 mod sieve;
 mod worst;
 
 pub(crate) use average::{Average, Task};
-
 pub(crate) use claims::Claims;
 pub(crate) use depths::huffman;
 pub(crate) use effort::{Effort, Halt};
@@ -55,6 +55,7 @@ impl<'a> Shared<'a> {
     pub fn alone(matrix: &'a Matrix, memo: &'a Memo, worth_keeping: u64) -> Self {
         Self { matrix, memo, claims: None, worth_keeping, long: false }
     }
+
     fn claims_at(&self, ply: usize, key: &Key) -> Option<(&'a Claims, u64)> {
         self.claims.filter(|_| ply <= SHARED_PLIES).map(|claims| (claims, key.hash))
     }
@@ -116,9 +117,13 @@ fn score(matrix: &Matrix, tally: &Tally, split: usize) -> f32 {
     if matrix.prices.are_equal() {
         return tally.score[split];
     }
-    let progress = ((tally.unsplit + 1.0) / (tally.score[split] + 1.0)).ln().max(f32::EPSILON);
-    // A free question is still ranked by its progress.
-    (matrix.prices.cost[split] as f32 + f32::EPSILON) / progress
+    price_of_progress(matrix, split, (tally.unsplit + 1.0) / (tally.score[split] + 1.0))
+}
+
+/// For a split that makes what is left to do so many times smaller. A free one is still ranked by that.
+#[inline(always)]
+fn price_of_progress(matrix: &Matrix, split: usize, factor: f32) -> f32 {
+    (matrix.prices.cost[split] as f32 + f32::EPSILON) / factor.ln().max(f32::EPSILON)
 }
 
 /// The most ends that a plan of this depth has for the rows that were counted.
