@@ -14,6 +14,7 @@ use pyo3::prelude::*;
 
 use crate::error::raise;
 
+/// How often the calling thread sees to signals and to progress.
 const WAKE: Duration = Duration::from_millis(50);
 
 /// A job's options and its limits, from flags.

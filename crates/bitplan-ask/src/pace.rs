@@ -3,6 +3,7 @@
 //! The work of a proof grows about exponentially with what it proves. Steps are sized so that each takes
 //! [`GROWTH`] times the work of all before it: these then cost little, and the bound still rises.
 
+/// Less would waste work on the early steps, and more would overshoot with the last.
 const GROWTH: f64 = 5.0;
 
 /// A step changes by at most this factor at a time.

@@ -11,6 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 /// What shells report for a program that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
 
+/// How often the progress line is drawn.
 const REDRAW: Duration = Duration::from_millis(100);
 
 #[derive(Args)]

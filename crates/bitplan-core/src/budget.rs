@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::{Outcome, machine};
+use crate::{Outcome, Shortage, machine};
 
 /// Any machine can spare this many bytes, so smaller needs are granted without asking it.
 const SMALL_MEMORY: u64 = 32 << 20;
@@ -33,28 +33,6 @@ impl Stop {
         self.0.get().is_some()
     }
 }
-
-/// A job needs more memory than its budget has. It displays as the end of a sentence about the job.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shortage {
-    /// The least that would do, in bytes.
-    pub needed: u64,
-    /// What the budget allows.
-    pub limit: u64,
-}
-
-impl fmt::Display for Shortage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (needed, limit) = (self.needed.div_ceil(1_000_000), self.limit / 1_000_000);
-        // A need that grows is found out as soon as it passes the limit, and then says nothing of its end.
-        if needed <= limit + 1 + limit / 20 {
-            return write!(f, "takes more than the memory limit of {limit} MB");
-        }
-        write!(f, "takes at least {needed} MB, and the memory limit is {limit} MB")
-    }
-}
-
-impl std::error::Error for Shortage {}
 
 /// The time, memory and threads that a solver may use. Clones share one clock and one [`Stop`].
 ///
@@ -269,7 +247,7 @@ mod tests {
         while !budget.overtime().exhausted() {
             std::thread::sleep(OVERTIME / 10);
         }
-        assert!(start.elapsed() >= OVERTIME);
+        assert!(budget.stop().requested() && start.elapsed() >= OVERTIME);
     }
 
     #[test]

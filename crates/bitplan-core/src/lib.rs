@@ -5,9 +5,11 @@ mod budget;
 mod machine;
 mod outcome;
 mod scale;
+mod shortage;
 mod wording;
 
-pub use budget::{Budget, Shortage, Stop};
+pub use budget::{Budget, Stop};
 pub use outcome::{Figure, Outcome, Status};
 pub use scale::Scale;
+pub use shortage::Shortage;
 pub use wording::list;

@@ -13,6 +13,7 @@ use crate::effort::Effort;
 use crate::graph::Graph;
 use crate::runs;
 
+/// The loads in one vector.
 const LANES: usize = 16;
 
 /// The heaviest site's worth, which leaves room in a load for many blockers.
@@ -31,6 +32,7 @@ const MOST_PRESSURE: f64 = 0.4;
 /// Annealing starts a quarter above it, ends a quarter below, and is quenched in its last tenth.
 const SETTING: f32 = 0.28;
 
+/// The work of drawing a move, and of stamping one run.
 const DRAW_WORK: usize = 8;
 const STAMP_WORK: usize = 3;
 

@@ -9,13 +9,14 @@ use bitplan_core::Budget;
 use fastrand::Rng;
 use fixedbitset::FixedBitSet;
 
-use crate::effort::{Effort, both};
+use crate::effort::Effort;
 use crate::graph::Graph;
 use crate::ground::{Ground, Span};
 use crate::improve::improve;
 use crate::map::{Crowding, Map};
 use crate::runs::{Ranks, Run};
 use crate::search::Search;
+use crate::threads::both;
 use crate::{Frame, Grid};
 
 /// At first so many blocks span the rows that a unit rules out. Tests have small maps.

@@ -20,6 +20,7 @@ use crate::graph::Graph;
 use crate::runs::{self, Intersection, Run, RunLists};
 use crate::standing::{Finding, fineness};
 
+/// The shares in one vector.
 const LANES: usize = 8;
 
 /// The largest exponent of a share, which keeps sums finite.
@@ -41,6 +42,7 @@ const SEEDS_PER_UNIT: f32 = 4.0;
 /// A share, or an excess of shares, that is too small to matter.
 const SLIGHT: f32 = 0.01;
 
+/// The work of pricing a clique, of one of its runs, and of ranking a site that may join it.
 const CLIQUE_WORK: usize = 20;
 const RUN_WORK: usize = 3;
 const SORT_WORK: usize = 15;

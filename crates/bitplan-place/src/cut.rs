@@ -12,6 +12,7 @@ use crate::effort::Effort;
 use crate::graph::{Conflicts, Graph};
 use crate::standing::Finding;
 
+/// The work of looking at one arc.
 const ARC_WORK: usize = 4;
 
 /// The room of an arc from a supplier, and the height of a site with no way to a taker.

@@ -8,9 +8,6 @@ use bitplan_core::Budget;
 /// The work between two looks at the budget. Tests look often, to stop in every place.
 const POLL: u64 = if cfg!(test) { 1_000 } else { 500_000 };
 
-/// Less work than this is done before a thread could start.
-const WORTH_THREADS: u64 = 3_000_000;
-
 /// One job's memory below which nobody is asked: the question would cost more than the job.
 const SMALL_JOB: u64 = 1 << 20;
 
@@ -68,28 +65,4 @@ pub(crate) fn beside_units(budget: &Budget, units: usize) -> Budget {
 /// Whether a budget has no time left, or no memory.
 pub(crate) fn is_spent(budget: &Budget) -> bool {
     budget.exhausted() || !budget.affords(0)
-}
-
-pub(crate) fn is_worth_threads(work: u64) -> bool {
-    work >= WORTH_THREADS
-}
-
-/// Maps `items` in order, on all threads if they are `work` enough in all.
-pub(crate) fn share_out<T: Send, R: Send>(
-    budget: &Budget,
-    work: u64,
-    items: Vec<T>,
-    job: impl Fn(T) -> R + Send + Sync,
-) -> Vec<R> {
-    if is_worth_threads(work) { budget.map(items, job) } else { items.into_iter().map(job).collect() }
-}
-
-/// Does two jobs, at the same time if they are `work` enough and there are threads for it.
-pub(crate) fn both<A: Send, B: Send>(
-    budget: &Budget,
-    work: u64,
-    a: impl FnOnce() -> A + Send,
-    b: impl FnOnce() -> B + Send,
-) -> (A, B) {
-    if is_worth_threads(work) { budget.join(a, b) } else { (a(), b()) }
 }

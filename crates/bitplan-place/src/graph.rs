@@ -6,8 +6,9 @@
 use bitplan_core::Budget;
 use fixedbitset::FixedBitSet;
 
-use crate::effort::{Effort, is_worth_threads, share_out};
+use crate::effort::Effort;
 use crate::runs::{self, Ranks, Run, RunLists};
+use crate::threads::{is_worth_threads, share_out};
 
 /// The work of finding and storing one run.
 pub(crate) const RUN_WORK: usize = 8;

@@ -9,8 +9,9 @@ use fastrand::Rng;
 
 use crate::anneal::anneal;
 use crate::cut::combine;
-use crate::effort::{Effort, is_worth_threads};
+use crate::effort::Effort;
 use crate::graph::Graph;
+use crate::threads::is_worth_threads;
 
 /// The work of the shortest annealing, for each run of the graph.
 const SHORTEST: f64 = 100.0;

@@ -7,7 +7,6 @@
 //! `sweep`, or by `improve` and a `cover`. [`check`] has the last word.
 
 mod anneal;
-mod area;
 pub mod check;
 mod coarse;
 mod cover;
@@ -34,6 +33,7 @@ mod standing;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod tiles;
 mod validate;
 mod weights;

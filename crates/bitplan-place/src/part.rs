@@ -9,7 +9,6 @@ use fastrand::Rng;
 
 use crate::cover::Cover;
 use crate::cut;
-use crate::effort::both;
 use crate::graph::Graph;
 use crate::ground::Ground;
 use crate::improve::improve;
@@ -17,6 +16,7 @@ use crate::lanes::Board;
 use crate::search::Search;
 use crate::standing::{Finding, Standing};
 use crate::sweep::Sweeper;
+use crate::threads::both;
 
 /// A part of up to this many sites may well be proved, so its work goes to the sweeps.
 const SMALL: usize = 5_000;
@@ -34,6 +34,7 @@ struct Shares {
     annealing: u64,
 }
 
+/// The shares of a part that may be proved, and of one whose layout matters more.
 const FOR_PROOF: Shares = Shares { strips: 10, cover: 1, annealing: 1 };
 const FOR_VALUE: Shares = Shares { strips: 3, cover: 5, annealing: 16 };
 

@@ -2,11 +2,11 @@
 
 use bitplan_core::Budget;
 
-use crate::effort::{is_worth_threads, share_out};
 use crate::graph::Graph;
 use crate::ground::Ground;
 use crate::part::Part;
 use crate::reduce::{Settled, reduce};
+use crate::threads::{is_worth_threads, share_out};
 
 /// The work of reducing and splitting, for each run.
 const SET_UP_WORK: u64 = 40;

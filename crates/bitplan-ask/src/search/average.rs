@@ -12,6 +12,7 @@ use crate::compile::Compiled;
 use crate::matrix::bits::members;
 use crate::matrix::{Room, Rows, Tally};
 
+/// The share of its value by which a plan must beat the best.
 const SLACK: f64 = 1e-12;
 
 /// Splits are tried in the order of their floors, raised by up to this share for the pairs that they leave.

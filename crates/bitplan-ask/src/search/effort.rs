@@ -1,4 +1,5 @@
-//! Work is counted, not timed, so that runs repeat. A unit is about a nanosecond.
+//! Work is counted, not timed, so that runs repeat. A unit is about a nanosecond, and the numbers that
+//! callers spend are rough costs of their loops: they set the pace, and nothing that is true depends on them.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 

@@ -8,8 +8,9 @@ use bitplan_core::Budget;
 
 use super::metric::{Ellipse, Spot};
 use super::squared_distance;
-use crate::effort::{Effort, share_out};
+use crate::effort::Effort;
 use crate::runs::Run;
+use crate::threads::share_out;
 use crate::{Points, Unit};
 
 /// The most points in a box that is not halved.

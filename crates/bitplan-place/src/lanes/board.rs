@@ -6,8 +6,9 @@ use fastrand::Rng;
 use super::kernel;
 use super::table::{LANES, MOST_PATTERNS};
 use super::view::View;
-use crate::effort::{Effort, share_out};
+use crate::effort::Effort;
 use crate::ground::Ground;
+use crate::threads::share_out;
 
 /// A rule with more offsets, or sites that fill less of their rectangle, are left to other methods.
 const MOST_OFFSETS: i64 = 200;

@@ -11,8 +11,8 @@ use fastrand::Rng;
 use super::board::{Board, jitter};
 use super::kernel::best_rows;
 use super::view::View;
-use crate::effort::{both, share_out};
 use crate::standing::Finding;
+use crate::threads::{both, share_out};
 
 /// A layout is decoded after so many passes, and costs about two of them.
 const DECODE_EVERY: u64 = 4;

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+/// The patterns in one vector.
 pub(super) const LANES: usize = 32;
 
 /// With at most this many patterns a row holds at most 8 units, on which the range of a lane relies.

@@ -26,6 +26,7 @@ const BULGE: u64 = 6;
 /// The most sites ahead that a state can hold.
 const MOST_BITS: u16 = 1024;
 
+/// Why a site has no bit: it is behind or outside the strip, or none of its neighbours has been visited.
 const NOT_AHEAD: u16 = u16::MAX;
 const NOT_MET: u16 = u16::MAX - 1;
 

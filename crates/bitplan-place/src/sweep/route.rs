@@ -19,6 +19,7 @@ const SITE_BYTES: usize = 250;
 /// Of a long front, only so many of the oldest sites are candidates to be next.
 const MOST_COMPARED: usize = 64;
 
+/// The work of ordering, for each site and for each conflict.
 const SITE_WORK: usize = 200;
 const EDGE_WORK: usize = 3;
 

@@ -5,32 +5,29 @@ use fastrand::Rng;
 
 use super::cases::{self, best_value};
 use super::for_all;
-use crate::check::{Fault, verify};
-use crate::coarse::Coarse;
 use crate::cover::Cover;
+use crate::cut;
 use crate::effort::Effort;
 use crate::graph::Graph;
 use crate::ground::Ground;
 use crate::improve::improve;
 use crate::lanes::Board;
-use crate::map::Map;
 use crate::reduce::reduce;
 use crate::runs;
 use crate::search::Search;
 use crate::standing::{Finding, Standing};
 use crate::sweep::{Outline, Strips, Sweeper};
-use crate::{Frame, Grid, Problem, Sites, Spacing, cut};
 
-const SITES: usize = 48;
+pub(super) const SITES: usize = 48;
 
 /// One thread, and half of the time an early stop.
-fn budget(rng: &mut Rng) -> Budget {
+pub(super) fn budget(rng: &mut Rng) -> Budget {
     let budget = Budget::default().with_threads(1);
     if rng.bool() { budget.with_polls(rng.u64(..40)) } else { budget }
 }
 
 /// The value of a layout, which must ascend and have no conflict.
-fn checked(graph: &Graph, layout: &[u32]) -> i64 {
+pub(super) fn checked(graph: &Graph, layout: &[u32]) -> i64 {
     assert!(layout.is_sorted_by(|a, b| a < b));
     assert!(layout.iter().all(|&unit| graph.neighbours(unit).all(|other| !layout.contains(&other))));
     graph.value(layout)
@@ -47,121 +44,15 @@ fn confirm(graph: &Graph, finding: &Finding) -> bool {
     value.is_some() && value == finding.bound
 }
 
-fn random_layout(graph: &Graph, rng: &mut Rng) -> Vec<u32> {
+pub(super) fn random_layout(graph: &Graph, rng: &mut Rng) -> Vec<u32> {
     let mut sites: Vec<_> = graph.sites().collect();
     rng.shuffle(&mut sites);
     graph.first_fit(sites.into_iter())
 }
 
-fn local(graph: &Graph, mut layout: Vec<u32>) -> Vec<u32> {
+pub(super) fn local(graph: &Graph, mut layout: Vec<u32>) -> Vec<u32> {
     layout.sort();
     layout.iter().map(|id| graph.ids.binary_search(id).unwrap() as u32).collect()
-}
-
-#[test]
-fn the_ground_has_the_conflicts_that_the_checker_finds() {
-    for_all(|rng| {
-        let problem = Problem { values: None, ..cases::any(rng, SITES) };
-        let (ground, graph) = cases::graph(&problem, rng);
-        let open = ground.open(&problem.fixed, &Budget::default()).unwrap();
-        let id = |site: u32| ground.id(graph.ids[site as usize]);
-        for a in graph.sites() {
-            assert_eq!(open[graph.ids[a as usize] as usize], verify(&problem, &[id(a)]).is_ok());
-            for b in graph.sites() {
-                assert_eq!(
-                    runs::contains(graph.near(a), b),
-                    a == b || cases::conflict(&problem, id(a), id(b))
-                );
-            }
-        }
-        graph.edges() > 0
-    });
-}
-
-#[test]
-fn no_column_is_lost_between_two_turns_round_the_earth() {
-    for cols in 2..200 {
-        let frame = Frame::Ellipsoid { longitude: 0.0, step: 25.0, latitudes: vec![90.0] };
-        let mut problem = Problem::new(Sites::Grid(Grid { rows: 1, cols, free: (0..cols).collect(), frame }));
-        problem.spacings.push(Spacing::circle(1.0));
-        let (_, graph) = cases::graph(&problem, &mut Rng::with_seed(1));
-        assert_eq!(graph.edges(), cols * (cols - 1), "all {cols} cells are the pole");
-    }
-}
-
-#[test]
-fn the_checker_finds_a_conflict_in_whichever_band_it_is() {
-    for_all(|rng| {
-        let problem = Problem { values: None, fixed: vec![], ..cases::any(rng, 10 * SITES) };
-        let (ground, graph) = cases::graph(&problem, rng);
-        let mut layout = random_layout(&graph, rng);
-        let ids = |layout: &[u32]| {
-            let mut ids: Vec<_> = graph.to_ground(layout).into_iter().map(|site| ground.id(site)).collect();
-            ids.sort();
-            ids
-        };
-        assert_eq!(verify(&problem, &ids(&layout)), Ok(layout.len() as f64));
-        // One site too many, which conflicts with just one unit.
-        let others: Vec<_> = graph.sites().filter(|site| !layout.contains(site)).collect();
-        let Some(extra) = rng.choice(others) else { return false };
-        let rivals: Vec<_> = graph.neighbours(extra).filter(|site| layout.contains(site)).collect();
-        let rival = rng.choice(&rivals).unwrap();
-        layout.retain(|unit| unit == rival || !rivals.contains(unit));
-        layout.push(extra);
-        assert!(matches!(verify(&problem, &ids(&layout)), Err(Fault::Conflict(..))));
-        layout.len() > 20
-    });
-}
-
-#[test]
-fn the_area_bounds_every_layout() {
-    for_all(|rng| {
-        let rows = rng.usize(1..=8);
-        let mut grid = cases::grid(rng, rows, 64 / rows);
-        let cell = cases::may_put_on_the_earth(&mut grid, rng);
-        let mut problem = Problem::new(Sites::Grid(grid));
-        let [along, across] = [0; 2].map(|_| cell * (1.0 + 5.0 * rng.f64()));
-        problem.spacings.push(Spacing { along, across, bearing: 180.0 * rng.f64() });
-        problem.rules.extend(rng.bool().then(|| cases::rule(rng)));
-        let (ground, graph) = cases::graph(&problem, rng);
-        let (budget, heaviest) = (Budget::default(), graph.heaviest());
-        let weight = |site| graph.weights[graph.ids.binary_search(&site).unwrap()];
-        let map =
-            Map { ground: &ground, open: ground.open(&[], &budget).unwrap(), weight: &weight, heaviest };
-        let best = best_value(&graph, graph.sites());
-        assert!(map.rough_bound(&budget).unwrap() >= best);
-        map.bound_by_area(&mut Effort::unlimited(&budget)).inspect(|&bound| assert!(bound >= best)).is_some()
-    });
-}
-
-#[test]
-fn blocks_give_layouts_and_bounds() {
-    for_all(|rng| {
-        let (rows, cols) = (rng.usize(8..=20), rng.usize(8..=20));
-        let mut grid = cases::grid(rng, rows, cols);
-        (0..rows * cols).for_each(|cell| grid.free.set(cell, rng.usize(..rows * cols) < 40));
-        let cell = cases::may_put_on_the_earth(&mut grid, rng);
-        let mut problem = Problem::new(Sites::Grid(grid));
-        let [along, across] = [0; 2].map(|_| cell * (3.0 + 9.0 * rng.f64()));
-        problem.spacings.push(Spacing { along, across, bearing: 180.0 * rng.f64() });
-        problem.rules.extend(rng.bool().then(|| cases::rule(rng)));
-        let (ground, graph) = cases::graph(&problem, rng);
-        let weight = |site| graph.weights[graph.ids.binary_search(&site).unwrap()];
-        let open = ground.open(&[], &Budget::default()).unwrap();
-        let map = Map { ground: &ground, open, weight: &weight, heaviest: graph.heaviest() };
-        let Some(mut coarse) = Coarse::new(&map, rng.u64(..)).filter(|_| graph.len() <= 64) else {
-            return false;
-        };
-        let (mut layout, best, mut bounded) = (vec![], best_value(&graph, graph.sites()), false);
-        while !coarse.is_done() {
-            let before = map.value(&layout);
-            let bound = coarse.round(&map, &mut layout, rng.i64(0..=best), &budget(rng));
-            assert!(checked(&graph, &local(&graph, layout.clone())) >= before && layout.is_sorted());
-            assert!(bound.is_none_or(|bound| bound >= best));
-            bounded |= bound.is_some_and(|bound| bound < graph.weights.iter().sum());
-        }
-        bounded
-    });
 }
 
 #[test]

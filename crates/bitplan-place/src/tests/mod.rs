@@ -4,6 +4,7 @@
 //! which shares no code with the engine.
 
 mod cases;
+mod geometry;
 mod methods;
 mod whole;
 

@@ -37,6 +37,7 @@ pub(super) struct Scanner<'a> {
     bits: [u8; 256],
 }
 
+/// What a byte stands for that is neither of the two cells, 0 and 1.
 const NO_CELL: u8 = 2;
 
 /// Spaces, line ends, and the Ctrl-Z that ends old DOS files.

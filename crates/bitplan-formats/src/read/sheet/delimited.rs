@@ -11,6 +11,7 @@ const SEPARATORS: [u8; 4] = *b"\t;,|";
 /// The separator is chosen on this many rows.
 const SAMPLE: usize = 30;
 
+/// A row of the sheet, and its place in the lists that find the header and read a column.
 const BYTES_PER_LINE: usize = 80;
 
 /// A text has its end kept too, which takes about as much as the text does.

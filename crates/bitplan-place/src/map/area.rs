@@ -17,7 +17,7 @@ const RUN_WORK: usize = 10;
 const MOST_SPANS: usize = 2000;
 
 /// Cells that all conflict: a span in each of some rows, counted from its upper left corner.
-pub(crate) struct Shape(Vec<Span>);
+pub(super) struct Shape(Vec<Span>);
 
 impl Shape {
     /// The largest of the shapes that are a stencil at half its size, if any of them will do. For a convex
