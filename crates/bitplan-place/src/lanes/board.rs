@@ -3,8 +3,9 @@
 use bitplan_core::Budget;
 use fastrand::Rng;
 
-use super::kernel;
-use super::table::{LANES, MOST_PATTERNS};
+use super::kernel::{self, Solved};
+use super::lane::{BLOCK, Lane};
+use super::table::MOST_PATTERNS;
 use super::view::View;
 use crate::effort::Effort;
 use crate::ground::Ground;
@@ -15,13 +16,13 @@ const MOST_OFFSETS: i64 = 200;
 const MOST_CELLS_PER_SITE: usize = 8;
 
 /// The heaviest site's worth, which leaves room above it for noise.
-const TOP: i64 = (kernel::MOST_WORTH - NOISE) as i64;
+const TOP: i64 = (i16::MOST_WORTH - NOISE) as i64;
 const NOISE: i16 = 40;
 
 /// Strips are widened only while the work pays for this many passes over them.
 const WANTED_PASSES: u64 = 45;
 
-const MOST_BLOCKS: usize = MOST_PATTERNS / LANES;
+const MOST_BLOCKS: usize = MOST_PATTERNS / BLOCK;
 
 pub(crate) struct Board {
     /// Each site's place in `worth`.
@@ -82,8 +83,14 @@ impl Board {
         {
             return None;
         }
-        let worth = view.cut(&self.worth, 0..view.cols, view.cols);
-        let rows = kernel::best_rows(&view.offsets, view.cols, &worth, budget)?.rows;
+        let mut worth = view.cut(&self.worth, 0..view.cols, view.cols);
+        // With no noise to make room for, small weights fit in half the bits.
+        let Solved { rows, .. } = if blocks > 1 && TOP / self.scale[0] <= i8::MOST_WORTH.into() {
+            worth.iter_mut().for_each(|cell| *cell /= self.scale[0] as i16);
+            kernel::best_rows::<i8>(&view.offsets, view.cols, &worth, budget)?
+        } else {
+            kernel::best_rows::<i16>(&view.offsets, view.cols, &worth, budget)?
+        };
         let mut taken = vec![false; self.worth.len()];
         view.paste(&mut taken, 0..view.cols, &rows);
         Some(self.layout(&taken))
@@ -107,7 +114,7 @@ impl Board {
                 let mut worth = view.cut(&self.worth, cols.clone(), width);
                 jitter(&mut worth, &mut rng);
                 view.block(&mut worth, width, &cols, &taken);
-                Some((kernel::best_rows(&view.offsets, width, &worth, budget)?.rows, cols))
+                Some((kernel::best_rows::<i16>(&view.offsets, width, &worth, budget)?.rows, cols))
             });
             solved.into_iter().flatten().for_each(|(rows, cols)| view.paste(&mut taken, cols, &rows));
         }

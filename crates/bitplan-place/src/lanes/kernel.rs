@@ -2,19 +2,18 @@
 //!
 //! A front holds, for each pattern of the newest row and each of the row before, the best value so
 //! far. It is kept relative to that of two empty rows, from which no state differs by more than
-//! three rows' worth, so it fits in 16 bits. All arithmetic is on integers, so every processor
+//! three rows' worth, so it fits in a lane. All arithmetic is on integers, so every processor
 //! gives the same layout.
 
-use std::cell::RefCell;
+use std::any::Any;
+use std::cell::Cell;
 
 use bitplan_core::Budget;
-use fearless_simd::{Level, dispatch, i16x32, prelude::*};
+use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::table::{Join, LANES, Lanes, Offsets, Table};
+use super::lane::{BLOCK, Lane, Lanes, transpose};
+use super::table::{Join, Offsets, Table};
 use crate::effort::Effort;
-
-/// The most that a cell may be worth: three rows of eight units fit in a lane.
-pub(super) const MOST_WORTH: i16 = i16::MAX / 24;
 
 /// The memory for the fronts of a stretch of rows. A longer strip keeps the first front of each
 /// stretch, and sweeps it again on the way back.
@@ -22,7 +21,7 @@ const STRETCH_BYTES: usize = 4_000_000;
 
 thread_local! {
     /// The last table and its buffers: a strip takes less time to sweep than to prepare for.
-    static KERNEL: RefCell<Option<Kernel>> = const { RefCell::new(None) };
+    static KERNEL: Cell<Option<Box<dyn Any>>> = const { Cell::new(None) };
 }
 
 /// The work of one row whose patterns fill so many blocks.
@@ -32,20 +31,20 @@ pub(super) fn row_work(blocks: usize) -> usize {
 
 /// The memory that a strip needs.
 pub(super) fn memory(blocks: usize, rows: usize) -> usize {
-    2 * stretch(blocks, rows).min(rows + 3) * front_bytes(blocks)
+    2 * stretch(front_bytes(blocks), rows).min(rows + 3) * front_bytes(blocks)
 }
 
 /// How many times a strip's rows are swept.
 pub(super) fn sweeps(blocks: usize, rows: usize) -> usize {
-    if rows + 2 <= stretch(blocks, rows) { 1 } else { 2 }
+    if rows + 2 <= stretch(front_bytes(blocks), rows) { 1 } else { 2 }
 }
 
 fn front_bytes(blocks: usize) -> usize {
-    blocks * blocks * LANES * size_of::<Lanes>()
+    blocks * blocks * BLOCK * size_of::<Lanes<i16>>()
 }
 
-fn stretch(blocks: usize, rows: usize) -> usize {
-    (STRETCH_BYTES / front_bytes(blocks)).max(rows.isqrt())
+fn stretch(front_bytes: usize, rows: usize) -> usize {
+    (STRETCH_BYTES / front_bytes).max(rows.isqrt())
 }
 
 /// A best layout of a strip.
@@ -55,43 +54,50 @@ pub(super) struct Solved {
     pub value: i64,
 }
 
-/// The units in each row of a best layout. `worth` has `width` cells a row, from 0 to [`MOST_WORTH`].
-pub(super) fn best_rows(offsets: &Offsets, width: usize, worth: &[i16], budget: &Budget) -> Option<Solved> {
-    KERNEL.with_borrow_mut(|kernel| {
-        kernel.take_if(|kernel| kernel.table.width != width || kernel.offsets != offsets);
-        kernel
-            .get_or_insert_with(|| Kernel::new(offsets, width))
-            .best_rows(worth, &mut Effort::unlimited(budget))
-    })
+/// The units in each row of a best layout. `worth` has `width` cells a row, from 0 to [`Lane::MOST_WORTH`].
+pub(super) fn best_rows<L: Lane>(
+    offsets: &Offsets,
+    width: usize,
+    worth: &[i16],
+    budget: &Budget,
+) -> Option<Solved> {
+    let last = KERNEL.take().and_then(|last| last.downcast::<Kernel<L>>().ok());
+    let last = last.filter(|kernel| kernel.table.width == width && kernel.offsets == offsets);
+    let mut kernel = last.unwrap_or_else(|| Box::new(Kernel::new(offsets, width)));
+    let solved = kernel.best_rows(worth, &mut Effort::unlimited(budget));
+    KERNEL.set(Some(kernel));
+    solved
 }
 
-struct Kernel {
+struct Kernel<L: Lane> {
     offsets: Vec<[i32; 2]>,
-    table: Table,
-    slots: Vec<Lanes>,
+    table: Table<L>,
+    /// Those of the table, after a square for turning lanes.
+    slots: Vec<Lanes<L>>,
     /// The fronts before and after each row of a stretch. Each has a row of lanes for every newest
     /// pattern, in blocks.
-    fronts: Vec<Lanes>,
+    fronts: Vec<Lanes<L>>,
 }
 
-impl Kernel {
+impl<L: Lane> Kernel<L> {
     fn new(offsets: &Offsets, width: usize) -> Self {
         let table = Table::new(offsets, width);
-        let slots = vec![Lanes([0; LANES]); table.blocks * LANES + table.joins.len()];
+        let slots = vec![L::of(0).in_all(); (1 + table.blocks) * L::COUNT + table.joins.len()];
         Self { offsets: offsets.to_vec(), table, slots, fronts: vec![] }
     }
 
     fn best_rows(&mut self, worth: &[i16], effort: &mut Effort) -> Option<Solved> {
         let Table { width, blocks, .. } = self.table;
-        let (rows, size) = (worth.len() / width, blocks * blocks * LANES);
+        let (rows, size) = (worth.len() / width, blocks * blocks * L::COUNT);
         // Two empty rows follow the strip, so the best layout ends in their state.
         let padded = [worth, &vec![0; 2 * width]].concat();
         // Fresh memory costs more than a second sweep does, so the stretch grows only with use.
-        let longest = stretch(blocks, rows).min(rows.isqrt() + 2 * self.fronts.len() / size + 2);
+        let longest =
+            stretch(size * size_of::<Lanes<L>>(), rows).min(rows.isqrt() + 2 * self.fronts.len() / size + 2);
         let stretches: Vec<_> = padded.chunks(longest * width).collect();
-        self.fronts.resize(self.fronts.len().max((stretches[0].len() / width + 1) * size), Lanes([0; LANES]));
+        self.fronts.resize(self.fronts.len().max((stretches[0].len() / width + 1) * size), L::of(0).in_all());
         let mut starts = Vec::with_capacity(stretches.len() * size);
-        starts.resize(size, Lanes([0; LANES]));
+        starts.resize(size, L::of(0).in_all());
         for (at, stretch) in stretches[..stretches.len() - 1].iter().enumerate() {
             self.sweep(&starts[at * size..], stretch, effort)?;
             starts.extend_from_slice(&self.fronts[stretch.len() / width * size..][..size]);
@@ -103,7 +109,7 @@ impl Kernel {
             for (row, cells) in stretch.chunks(width).enumerate().rev() {
                 let front = &self.fronts[row * size..];
                 // Each front's first number is what two empty rows gained on those of the front before.
-                value += i64::from(front[size].0[0]);
+                value += i64::from(front[size].first());
                 let worthwhile = cells.iter().rev().fold(0, |bits, &cell| bits << 1 | u32::from(cell > 0));
                 layout.push(self.table.patterns[newest] & worthwhile);
                 let oldest = dispatch!(Level::new(), _ => self.table.best_before(front, newest, before));
@@ -115,30 +121,30 @@ impl Kernel {
         Some(Solved { rows: layout, value })
     }
 
-    fn sweep(&mut self, start: &[Lanes], worth: &[i16], effort: &mut Effort) -> Option<()> {
+    fn sweep(&mut self, start: &[Lanes<L>], worth: &[i16], effort: &mut Effort) -> Option<()> {
         self.fronts[..start.len()].copy_from_slice(start);
         let mut values = vec![0; self.table.patterns.len()];
         for (row, cells) in worth.chunks(self.table.width).enumerate() {
             let (front, next) = self.fronts[row * start.len()..][..2 * start.len()].split_at_mut(start.len());
-            values[0] = -front[0].0[0];
+            values[0] = -front[0].first();
             for (at, &[shorter, col]) in self.table.growth.iter().enumerate().skip(1) {
                 values[at] = values[usize::from(shorter)] + cells[usize::from(col)];
             }
             dispatch!(Level::new(), simd => step(simd, &self.table, &values, front, &mut self.slots, next));
         }
-        effort.spend(worth.len() / self.table.width * row_work(self.table.blocks))
+        effort.spend(worth.len() / self.table.width * row_work(self.table.patterns.len().div_ceil(BLOCK)))
     }
 }
 
-impl Table {
+impl<L: Lane> Table<L> {
     /// In the front before a state's newest row, the best pattern to precede its two.
     #[inline(always)]
-    fn best_before(&self, front: &[Lanes], newest: usize, before: usize) -> usize {
+    fn best_before(&self, front: &[Lanes<L>], newest: usize, before: usize) -> usize {
         let mut best = i32::MIN;
-        for (block, patterns) in self.patterns.chunks(LANES).enumerate() {
-            let values = &front[block * self.blocks * LANES + before].0;
+        for (block, patterns) in self.patterns.chunks(L::COUNT).enumerate() {
+            let values = front[block * self.blocks * L::COUNT + before].0.as_ref();
             for (lane, (&value, pattern)) in values.iter().zip(patterns).enumerate() {
-                let ranked = i32::from(value) << 16 | (block * LANES + lane) as i32;
+                let ranked = i32::from(value.into()) << 16 | (block * L::COUNT + lane) as i32;
                 best = best.max(if pattern & self.shadows[newest] == 0 { ranked } else { i32::MIN });
             }
         }
@@ -149,22 +155,23 @@ impl Table {
 /// Adds a row whose patterns are worth `values`. Lanes run over the pattern that becomes the row
 /// before, so the maximum over the row that drops out is one of whole vectors.
 #[inline(always)]
-fn step<S: Simd>(
+fn step<S: Simd, L: Lane>(
     simd: S,
-    table: &Table,
+    table: &Table<L>,
     values: &[i16],
-    front: &[Lanes],
-    slots: &mut [Lanes],
-    next: &mut [Lanes],
+    front: &[Lanes<L>],
+    slots: &mut [Lanes<L>],
+    next: &mut [Lanes<L>],
 ) {
-    let (padded, patterns) = (table.blocks * LANES, table.patterns.len());
-    let load = |lanes: &Lanes| i16x32::load_array_ref(simd, &lanes.0);
+    let (padded, patterns) = (table.blocks * L::COUNT, table.patterns.len());
+    let ((between, slots), load) = (slots.split_at_mut(L::COUNT), |lanes: &Lanes<L>| lanes.load(simd));
     for block in 0..table.blocks {
         for oldest in 0..table.blocks {
             transpose(
                 simd,
-                &front[oldest * padded + block * LANES..][..LANES],
-                &mut slots[oldest * LANES..][..LANES],
+                &front[oldest * padded + block * L::COUNT..],
+                between,
+                &mut slots[oldest * L::COUNT..],
             );
         }
         for &Join { slot, of: [a, b], .. } in &table.joins {
@@ -176,33 +183,7 @@ fn step<S: Simd>(
             (&table.limits[block * patterns..][..patterns], &mut next[block * padded..][..patterns]);
         for (((next, limit), &source), &value) in next.iter_mut().zip(limits).zip(&table.sources).zip(values)
         {
-            (load(&slots[usize::from(source)]) + value).min(load(limit)).store_array(&mut next.0);
+            (load(&slots[usize::from(source)]) + L::of(value)).min(load(limit)).store_array(&mut next.0);
         }
     }
-}
-
-/// Turns a square of lanes over its diagonal: five perfect shuffles, on eight or four rows at a time
-/// so that they stay in registers.
-#[inline(always)]
-fn transpose<S: Simd>(simd: S, from: &[Lanes], to: &mut [Lanes]) {
-    let mut half_done = [i16x32::splat(simd, 0); LANES];
-    for first in 0..4 {
-        let rows: [_; 8] = std::array::from_fn(|row| i16x32::load_array_ref(simd, &from[first + 4 * row].0));
-        half_done[8 * first..][..8].copy_from_slice(&shuffle(shuffle(shuffle(rows))));
-    }
-    for first in 0..8 {
-        let rows: [_; 4] = std::array::from_fn(|row| half_done[first + 8 * row]);
-        for (row, lanes) in shuffle(shuffle(rows)).into_iter().enumerate() {
-            lanes.store_array(&mut to[4 * first + row].0);
-        }
-    }
-}
-
-#[inline(always)]
-fn shuffle<S: Simd, const ROWS: usize>(rows: [i16x32<S>; ROWS]) -> [i16x32<S>; ROWS] {
-    let mut shuffled = rows;
-    for row in 0..ROWS / 2 {
-        (shuffled[2 * row], shuffled[2 * row + 1]) = rows[row].interleave(rows[row + ROWS / 2]);
-    }
-    shuffled
 }

@@ -7,6 +7,7 @@
 
 mod board;
 mod kernel;
+mod lane;
 mod seams;
 mod table;
 mod view;

@@ -118,7 +118,7 @@ impl Striping<'_> {
             {
                 strip[row * width + col] = shared.worth as i16 - shared.stake as i16;
             }
-            best_rows(&view.offsets, width, strip, budget)
+            best_rows::<i16>(&view.offsets, width, strip, budget)
         });
         let solved = solved.into_iter().collect::<Option<Vec<_>>>()?;
         share_out(budget, work, seams.iter_mut().zip(solved.windows(2)).collect(), |(seam, pair)| {
@@ -146,7 +146,7 @@ impl Striping<'_> {
                 .for_each(|cell| worth[cell] = self.strips[at][cell]);
             jitter(&mut worth, rng);
             view.block(&mut worth, width, &cols, &taken);
-            view.paste(&mut taken, cols, &best_rows(&view.offsets, width, &worth, budget)?.rows);
+            view.paste(&mut taken, cols, &best_rows::<i16>(&view.offsets, width, &worth, budget)?.rows);
         }
         Some(board.layout(&taken))
     }

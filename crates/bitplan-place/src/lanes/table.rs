@@ -2,16 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-/// The patterns in one vector.
-pub(super) const LANES: usize = 32;
+use super::lane::{BLOCK, Lane, Lanes};
 
 /// With at most this many patterns a row holds at most 8 units, on which the range of a lane relies.
-pub(super) const MOST_PATTERNS: usize = 9 * LANES;
-
-/// A number for each of [`LANES`] patterns.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-pub(super) struct Lanes(pub [i16; LANES]);
+pub(super) const MOST_PATTERNS: usize = 9 * BLOCK;
 
 /// The offsets, along a strip and across it, from a cell to those that conflict with it.
 pub(super) type Offsets = [[i32; 2]];
@@ -23,7 +17,7 @@ pub(super) struct Join {
     depth: u16,
 }
 
-pub(super) struct Table {
+pub(super) struct Table<L: Lane> {
     pub width: usize,
     /// A bit for each unit. The first pattern is empty.
     pub patterns: Vec<u32>,
@@ -35,7 +29,7 @@ pub(super) struct Table {
     pub blocks: usize,
     /// Block by block, for each pattern: the greatest number in the lanes of those that may precede
     /// it, and the least in the others.
-    pub limits: Vec<Lanes>,
+    pub limits: Vec<Lanes<L>>,
     /// The first slots hold a number for each pattern. Each join fills a slot with the greater of
     /// two others, so that maxima over sets of patterns share their work.
     pub joins: Vec<Join>,
@@ -75,22 +69,24 @@ fn patterns(offsets: &Offsets, width: usize, most: usize) -> (usize, Vec<(u32, [
     (width, patterns)
 }
 
-impl Table {
-    /// The widest strip whose patterns fit in so many blocks.
-    pub fn widest(offsets: &Offsets, blocks: usize) -> usize {
-        patterns(offsets, usize::MAX, blocks * LANES).0
-    }
+/// The widest strip whose patterns fit in so many blocks.
+pub(super) fn widest(offsets: &Offsets, blocks: usize) -> usize {
+    patterns(offsets, usize::MAX, blocks * BLOCK).0
+}
 
+impl<L: Lane> Table<L> {
     pub fn new(offsets: &Offsets, width: usize) -> Self {
         let (width, found) = patterns(offsets, width, MOST_PATTERNS);
         let (patterns, growth): (Vec<u32>, Vec<_>) = found.into_iter().unzip();
-        let blocks = patterns.len().div_ceil(LANES);
-        let mut limits = vec![Lanes([i16::MIN; LANES]); blocks * patterns.len()];
+        let blocks = patterns.len().div_ceil(L::COUNT);
+        let (least, greatest) = (L::of(-L::MAX - 1), L::of(L::MAX));
+        let mut limits = vec![least.in_all(); blocks * patterns.len()];
         for (at, &pattern) in patterns.iter().enumerate() {
             let ruled_out = shadow(offsets, pattern, 1);
-            for (block, earlier) in patterns.chunks(LANES).enumerate() {
-                for (limit, earlier) in limits[block * patterns.len() + at].0.iter_mut().zip(earlier) {
-                    *limit = if earlier & ruled_out == 0 { i16::MAX } else { i16::MIN };
+            for (block, earlier) in patterns.chunks(L::COUNT).enumerate() {
+                for (limit, earlier) in limits[block * patterns.len() + at].0.as_mut().iter_mut().zip(earlier)
+                {
+                    *limit = if earlier & ruled_out == 0 { greatest } else { least };
                 }
             }
         }
@@ -98,7 +94,7 @@ impl Table {
         let mut joiner = Joiner {
             beside: (0..width).map(|col| shadow(offsets, 1 << col, 0)).collect(),
             slots: patterns.iter().enumerate().map(|(at, &pattern)| ([pattern, 0], at as u16)).collect(),
-            first: blocks * LANES,
+            first: blocks * L::COUNT,
             joins: vec![],
         };
         let row = u32::MAX.unbounded_shr(u32::BITS - width as u32);

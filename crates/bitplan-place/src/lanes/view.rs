@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::table::Table;
+use super::table;
 
 /// The most rows that a rule may reach along a strip.
 const REACH: i32 = 2;
@@ -27,7 +27,7 @@ impl View {
 
     /// The widest strip whose patterns fit in so many blocks.
     pub fn widest(&self, blocks: usize) -> usize {
-        Table::widest(&self.offsets, blocks)
+        table::widest(&self.offsets, blocks)
     }
 
     fn cell(&self, row: usize, col: usize) -> usize {

@@ -187,6 +187,25 @@ fn a_narrow_board_is_exact() {
 }
 
 #[test]
+fn small_weights_give_the_same_value_in_narrow_lanes_as_in_wide_ones() {
+    for_all(|rng| {
+        let (rows, cols) = (rng.usize(14..=60), rng.usize(6..=13));
+        let problem = cases::plain(rng, rows, cols);
+        let ((ground, mut graph), heaviest) = (cases::graph(&problem, rng), rng.i64(1..=5));
+        graph.weights.fill_with(|| rng.i64(1..=2 * heaviest).min(heaviest));
+        let value = |factor: i64| {
+            let weights: Vec<_> = graph.weights.iter().map(|weight| weight * factor).collect();
+            Some(checked(
+                &graph,
+                &Board::new(&ground, &graph.ids, &weights)?.solve(u64::MAX, &Budget::default())?,
+            ))
+        };
+        assert_eq!(value(1), value(100));
+        value(1).is_some()
+    });
+}
+
+#[test]
 fn a_wide_board_gives_valid_layouts_and_a_true_bound() {
     for_all(|rng| {
         let (rows, cols) = (rng.usize(10..=18), rng.usize(10..=18));
