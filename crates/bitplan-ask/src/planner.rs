@@ -150,6 +150,8 @@ impl<'a> Planner<'a> {
                     self.offer(draft, self.leeway);
                     break;
                 }
+                // No leeway finds a better plan, so only the proof is left to do.
+                Verdict::Refuted(_) if wider(self.leeway) == self.leeway => break,
                 Verdict::Refuted(_) => {
                     (self.leeway, self.fruitless) = (wider(self.leeway), self.fruitless + 1)
                 }

@@ -27,8 +27,10 @@ impl Tuning {
         piece_rows: 256,
     };
 
-    /// The work of each round in turn, without end.
+    /// The work of each round in turn. The last would take years, so they run out only when none has anything
+    /// to do, as when all pieces of a thinned table are proved.
     pub fn rounds(&self) -> impl Iterator<Item = u64> {
-        std::iter::successors(Some(self.first_round), |work| Some((2 * work).min(1 << 50)))
+        std::iter::successors(Some(self.first_round), |work| Some(2 * work))
+            .take_while(|&work| work < 1 << 56)
     }
 }

@@ -66,18 +66,23 @@ fn threads(rng: &mut Rng) -> Budget {
     Budget::default().with_threads(rng.usize(..6).saturating_sub(2))
 }
 
-fn compare_thinned(seed: u64) -> Result<(), TestCaseError> {
+fn compare_thinned(seed: u64, polls: u64) -> Result<(), TestCaseError> {
     let rng = &mut Rng::with_seed(seed);
     let (table, options) = any_table(rng);
     let (most_cells, piece_rows) = (rng.usize(..150), rng.usize(2..6));
     let tuning =
         Tuning { most_cells, piece_rows, most_rows: 4, first_round: 1 << 17, ..generate::tuning(rng) };
-    compare(&table, &options, threads(rng).with_polls(100), &tuning, true)
+    compare(&table, &options, threads(rng).with_polls(polls), &tuning, true)
 }
 
 #[test]
 fn objects_that_only_thinning_merges_do_not_raise_the_bound() {
-    compare_thinned(15_255_167_495_919_052_371).unwrap();
+    compare_thinned(15_255_167_495_919_052_371, 100).unwrap();
+}
+
+#[test]
+fn a_thinned_search_with_no_limit_ends_when_nothing_is_left_to_try() {
+    (0..40).try_for_each(|seed| compare_thinned(seed, u64::MAX)).unwrap();
 }
 
 proptest! {
@@ -120,7 +125,7 @@ proptest! {
 
     #[test]
     fn so_do_thinning_and_pieces(seed: u64) {
-        compare_thinned(seed)?;
+        compare_thinned(seed, 100)?;
     }
 
     #[test]
