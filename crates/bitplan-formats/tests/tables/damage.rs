@@ -82,3 +82,17 @@ fn a_table_over_the_memory_limit_is_refused() {
         table::read(fixture("cells.csv").into(), &Default::default(), &Budget::default().with_memory(100));
     assert!(read.unwrap_err().remedy.contains("--memory-limit"));
 }
+
+#[test]
+fn a_taxonomists_file_is_refused_before_it_is_parsed_past_the_limit() {
+    let budget = Budget::default().with_memory(30_000_000);
+    let delta = ["beetles/specs", "beetles/chars", "beetles/items"];
+    for files in [&delta[..], &["beetles.nex"], &["beetles.xml"]] {
+        let padded = |spaces: usize| {
+            let bytes = [damaged(files, &[]).bytes(), &vec![b' '; spaces]].concat();
+            table::read(Input::new("t", bytes).into(), &Default::default(), &budget)
+        };
+        assert!(padded(0).is_ok());
+        assert!(padded(4_000_000).unwrap_err().remedy.contains("--memory-limit"));
+    }
+}

@@ -9,10 +9,19 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Account, Reading, Reason, TableOptions, build};
 use crate::Error;
+use crate::read::memory::afford;
 use crate::read::names::Index;
 
 /// "Does not apply" is worded by at most this many causes.
 const MOST_CAUSES: usize = 3;
+
+/// Parsed, a file of these formats takes up to this many times its size.
+const GROWTH: f64 = 10.0;
+
+/// Refuses a text of so many bytes, if it would not fit the memory limit once it is parsed.
+pub fn afford_text(source: &str, bytes: usize, budget: &Budget) -> Result<(), Error> {
+    afford(source, bytes as f64 * GROWTH, budget)
+}
 
 /// Items by characters.
 pub struct Matrix {

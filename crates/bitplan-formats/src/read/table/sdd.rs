@@ -4,7 +4,7 @@ use bitplan_core::Budget;
 use roxmltree::{Document, Node};
 use rustc_hash::FxHashMap;
 
-use super::matrix::{Character, Dependency, Entry, Matrix};
+use super::matrix::{Character, Dependency, Entry, Matrix, afford_text};
 use super::{Reason, build};
 use crate::{Error, Input};
 
@@ -12,6 +12,7 @@ use crate::{Error, Input};
 const LOW_ENDS: [&str; 5] = ["Min", "UMethLower", "Mean", "UMethUpper", "Max"];
 
 pub fn read(input: &Input, budget: &Budget) -> Result<Matrix, Error> {
+    afford_text(input.name(), input.bytes().len(), budget)?;
     let (text, remedy) = (input.text(), "export the data again as SDD");
     let document = Document::parse(&text).map_err(|error| {
         input.error(format_args!("the XML is damaged: {error}"), remedy).on_line(error.pos().row as usize)

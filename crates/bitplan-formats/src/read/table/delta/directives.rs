@@ -81,6 +81,11 @@ impl Directives {
         Ok(())
     }
 
+    /// The size of all the files.
+    pub fn bytes(&self) -> usize {
+        self.files.iter().map(|(_, text)| text.len()).sum()
+    }
+
     fn text(&self, directive: usize) -> Text<'_> {
         let (file, range) = self.found[directive].clone();
         Text { text: &self.files[file].1[range], file: &self.files[file] }

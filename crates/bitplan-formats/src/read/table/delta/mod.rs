@@ -18,7 +18,7 @@ use items::{Attribute, Item};
 use rustc_hash::FxHashMap;
 use wording::{with_comments, without_comments};
 
-use super::matrix::{Character, Dependency, Entry, Matrix};
+use super::matrix::{Character, Dependency, Entry, Matrix, afford_text};
 use super::{Reading, Reason, TableOptions, build};
 use crate::{Error, Input};
 
@@ -56,6 +56,7 @@ fn read(
     options: &TableOptions,
     budget: &Budget,
 ) -> Result<Reading, Error> {
+    afford_text(source, directives.bytes(), budget)?;
     let (declared, items) = (characters::read(directives)?, items::read(directives)?);
     if declared.is_empty() || items.is_empty() {
         let remedy = "give the folder that holds specs, chars and items, or a directives file such as tokey";

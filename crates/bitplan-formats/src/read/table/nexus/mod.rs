@@ -9,10 +9,11 @@ use format::Header;
 use rows::Rows;
 use scanner::{Scanner, Token};
 
-use super::matrix::Matrix;
+use super::matrix::{Matrix, afford_text};
 use crate::{Error, Input};
 
 pub fn read(input: &Input, budget: &Budget) -> Result<Matrix, Error> {
+    afford_text(input.name(), input.bytes().len(), budget)?;
     let text = input.text();
     let mut scanner = Scanner::new(input, &text);
     let (mut header, mut block) = (Header::default(), String::new());
