@@ -1,5 +1,6 @@
 //! `bitplan ask`.
 
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
 use bitplan::{AskJob, AskOptions, Error, Limits};
@@ -54,9 +55,11 @@ impl Ask {
             self.output.outputs.iter().try_for_each(|path| job.check_output(path))?;
             job.run(budget)
         })?;
+        // The program is about to end, and freeing a large plan node by node would only delay that.
+        let key = ManuallyDrop::new(key);
         // A failure to write one output does not lose the others.
         let printed = match self.output.format {
-            Format::Text => terminal::print(&key),
+            Format::Text => terminal::print(&*key),
             Format::Json => {
                 let notes = key.account.remarks().into_iter().chain(key.audit.iter().flatten().cloned());
                 notes.for_each(|note| terminal::note(format_args!("note: {note}")));
