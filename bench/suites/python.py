@@ -1,9 +1,5 @@
 """What a call from Python costs beside the same call from Rust."""
 
-import statistics
-import subprocess
-import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -12,32 +8,15 @@ import pandas
 import polars
 
 import bitplan
-from bench.harness import BITPLAN, ROOT, agree, duration, heading, input_path, row
-
-TIME_CALL = BITPLAN.parent / "examples/time_call"
+from bench.calls import Call, from_python, from_rust
+from bench.harness import ROOT, agree, duration, heading, input_path, row
 
 # The two languages take turns, and the best median of each stands: a machine's pace drifts.
-TURNS = 3
-
-Call = Callable[..., bitplan.Plan | bitplan.Layout]
-
-
-def from_rust(arguments: list[object]) -> tuple[float, float]:
-    value, seconds = subprocess.check_output([TIME_CALL, *map(str, arguments)], text=True).split()
-    return float(value), float(seconds)
-
-
-def from_python(call: Call) -> tuple[float, float]:
-    times: list[float] = []
-    while sum(times) < 1 or len(times) < 5:
-        start = time.perf_counter()
-        value = call(threads=1).value
-        times.append(time.perf_counter() - start)
-    return value, statistics.median(times)
+TURNS = 5
 
 
 def compare(arguments: list[object], calls: dict[str, Call]) -> None:
-    turns = [[from_rust(arguments), *map(from_python, calls.values())] for _ in range(TURNS)]
+    turns = [[from_rust(*arguments, "--threads=1"), *map(from_python, calls.values())] for _ in range(TURNS)]
     (expected, rust), *others = map(min, zip(*turns, strict=True))
     for name, (value, seconds) in zip(calls, others, strict=True):
         agree(name, value, expected)
@@ -58,9 +37,12 @@ def main(arguments: list[str]) -> None:
     heading("A call on one thread", "Input", "Rust", "Python", "Difference")
     for size, table in [("12 rows", ROOT / "examples/faces.csv"), ("a million rows", million_rows())]:
         kinds = {"path": table, "pandas": pandas.read_csv(table), "Polars": polars.read_csv(table)}
-        compare(["ask", table], {f"ask, {size}, {kind}": partial(bitplan.ask, kinds[kind]) for kind in kinds})
+        compare(
+            ["ask", table],
+            {f"ask, {size}, {kind}": partial(bitplan.ask, kinds[kind], threads=1) for kind in kinds},
+        )
     for size, side, share in [("100 cells", 10, 0.8), ("a million cells", 1000, 0.2)]:
         free = np.random.default_rng(1).random((side, side)) < share
         free.tofile(path := input_path(f"square-{side}.cells"))
-        call = partial(bitplan.place, free, rule="cross:2")
-        compare(["place", path, "cross:2"], {f"place, {size}, array": call})
+        call = partial(bitplan.place, free, rule="cross:2", threads=1)
+        compare(["place", path, "--rule=cross:2"], {f"place, {size}, array": call})
