@@ -69,6 +69,16 @@ pub fn ask(table: impl Into<TableSource>, options: &AskOptions, budget: &Budget)
 }
 
 /// [`ask`] in two steps, so that output paths can be checked before time is spent on solving.
+///
+/// ```
+/// use bitplan::{AskJob, AskOptions, Budget, Input};
+///
+/// let table = Input::new("birds.csv", b"bird,blue\nwren,no\njay,yes\n".to_vec());
+/// let job = AskJob::read(table.into(), &AskOptions::default(), &Budget::default())?;
+/// assert!(job.check_output("key.pdf".as_ref()).is_err(), "no plan is written as PDF");
+/// assert_eq!(job.run(&Budget::default())?.outcome.value, 1.0);
+/// # Ok::<(), bitplan::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct AskJob {
     reading: Reading,

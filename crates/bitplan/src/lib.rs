@@ -32,3 +32,9 @@ pub use bitplan_place::{Rule, Spacing};
 pub use error::Error;
 pub use limits::Limits;
 pub use place::{Mosaic, PlaceJob, PlaceOptions, place};
+
+/// The manual's programs must compile.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/ask.md")]
+#[doc = include_str!("../../../docs/place.md")]
+struct Manual;
