@@ -52,7 +52,10 @@ pub fn read(input: &Input) -> Result<Sheet, Error> {
             return Err(input.error("a quote is not closed", "close it, or take it out").on_line(line));
         }
         sheet.start_row(line);
-        record.iter().enumerate().try_for_each(|(column, text)| sheet.put(column, text))?;
+        // A table that was pasted from Markdown brings the fences of its code block.
+        if !(record.len() == 1 && source.starts_with("```")) {
+            record.iter().enumerate().try_for_each(|(column, text)| sheet.put(column, text))?;
+        }
         before = after;
     }
     Ok(sheet)
@@ -146,6 +149,12 @@ mod tests {
             assert_eq!([0, 1, 2].map(|row| sheet.line(row)), [1, 3, 5]);
         }
         assert_eq!(sheet("a,b\rc,d\r").unwrap().line(1), 2);
+    }
+
+    #[test]
+    fn code_fences_are_empty_rows() {
+        let sheet = sheet("```csv\na,b\nc,d\n```\n").unwrap();
+        assert_eq!([0, 1, 2, 3].map(|row| sheet.row(row).len()), [0, 2, 2, 0]);
     }
 
     #[test]
