@@ -53,7 +53,7 @@ impl Map<'_> {
 
     pub fn crowding(&self, within: &[Run]) -> Crowding {
         let sites: usize = within.iter().map(|run| self.open.count_ones(run.indices())).sum();
-        let (sample, mut runs, mut reach) = (self.sample(within), 0, 0);
+        let (sample, mut runs, mut reach) = (self.sample(within, sites), 0, 0);
         for &site in &sample {
             let mut end = u32::MAX;
             self.ground.around(site, |run| {
@@ -65,15 +65,15 @@ impl Map<'_> {
         Crowding { sites: sites as u64, runs: runs.div_ceil(sampled as u64), reach: reach / sampled }
     }
 
-    /// Some sites, evenly from all that are `within` these runs.
-    pub(super) fn sample(&self, within: &[Run]) -> Vec<u32> {
+    /// Some sites, evenly from all the `sites` that there are `within` these runs.
+    pub(super) fn sample(&self, within: &[Run], sites: usize) -> Vec<u32> {
         let pieces = |run: &Run| {
             run.sites().step_by(PIECE as usize).map({
                 let end = run.end;
                 move |start| Run { start, end: end.min(start + PIECE) }
             })
         };
-        let step = within.iter().map(|run| self.open.count_ones(run.indices())).sum::<usize>() / SAMPLE + 1;
+        let step = sites / SAMPLE + 1;
         let (mut sample, mut to_skip) = (vec![], 0);
         for piece in within.iter().flat_map(pieces) {
             let count = self.open.count_ones(piece.indices());

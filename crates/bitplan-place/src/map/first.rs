@@ -52,9 +52,10 @@ impl Map<'_> {
 
     /// The sites that stand out by their weight, the heaviest first.
     fn heaviest_first(&self, budget: &Budget) -> Vec<u32> {
-        let mut sample: Vec<_> = self.sample(&self.extent()).into_iter().map(self.weight).collect();
+        let count = self.count();
+        let mut sample: Vec<_> = self.sample(&self.extent(), count).into_iter().map(self.weight).collect();
         sample.sort_unstable_by_key(|weight| -weight);
-        let (count, Some(lightest)) = (self.count(), sample.last()) else { return vec![] };
+        let Some(lightest) = sample.last() else { return vec![] };
         let mut most = count.min(MOST_SORTED);
         while most > 1 && !budget.affords(SORTED_BYTES * most as u64) {
             most /= 2;
@@ -71,8 +72,11 @@ impl Map<'_> {
 
     /// The best layout, if the map is narrow enough for one sweep on vector lanes.
     pub fn solve_narrow(&self, budget: &Budget) -> Option<Vec<u32>> {
+        if !self.ground.is_narrow() {
+            return None;
+        }
         let count = self.count() as u64;
-        if !self.ground.is_narrow() || !budget.affords(SITE_BYTES / 4 * count) {
+        if !budget.affords(SITE_BYTES / 4 * count) {
             return None;
         }
         let mut sites = Vec::with_capacity(count as usize);
