@@ -130,9 +130,8 @@ impl Blocks {
 
 /// The offsets between blocks of this side at which all their cells conflict. `None` unless those of one block do.
 fn shrunk(stencil: &[Span], side: i64) -> Option<Vec<Span>> {
-    let span = |row: i64| stencil.binary_search_by_key(&row, |span| span.row).ok().map(|at| stencil[at]);
     let between = |row: i64| {
-        let mut rows = (side * row - side + 1..side * row + side).map(span);
+        let mut rows = (side * row - side + 1..side * row + side).map(|row| Span::in_row(stencil, row));
         let (first, last) = rows.try_fold((i64::MIN, i64::MAX), |(first, last), span| {
             span.map(|span| (first.max(span.first), last.min(span.last)))
         })?;

@@ -23,6 +23,13 @@ pub(crate) struct Span {
     pub last: i64,
 }
 
+impl Span {
+    /// The span in a row of a stencil whose rows ascend and have one each.
+    pub fn in_row(stencil: &[Self], row: i64) -> Option<Self> {
+        stencil.binary_search_by_key(&row, |span| span.row).ok().map(|at| stencil[at])
+    }
+}
+
 pub(crate) struct Lattice<'a> {
     pub grid: &'a Grid,
     rules: &'a [Rule],

@@ -53,8 +53,7 @@ impl Shape {
     fn conflicts_under(&self, stencil: &[Span]) -> bool {
         let is_held = |a: &Span, b: &Span| {
             let (row, first, last) = (b.row - a.row, b.first - a.last, b.last - a.first);
-            let held = stencil.binary_search_by_key(&row, |span| span.row).map(|at| stencil[at]);
-            held.is_ok_and(|span| span.first <= first && last <= span.last)
+            Span::in_row(stencil, row).is_some_and(|span| span.first <= first && last <= span.last)
         };
         self.0.iter().all(|a| self.0.iter().all(|b| is_held(a, b)))
     }
