@@ -71,7 +71,7 @@ pub fn plain(rng: &mut Rng, rows: usize, cols: usize) -> Problem {
 
 /// Leaves a grid plain, or projects it, or lays it on the ellipsoid: at the date line, around a pole or all
 /// round the Earth. Returns about the size of a cell.
-pub fn may_put_on_the_earth(grid: &mut Grid, rng: &mut Rng) -> f64 {
+fn may_put_on_the_earth(grid: &mut Grid, rng: &mut Rng) -> f64 {
     if rng.bool() {
         let step = *rng.choice(&[0.001, 0.1, 360.0 / grid.cols as f64, 25.0]).unwrap();
         let height = step.min(80.0 / grid.rows as f64);
@@ -87,6 +87,16 @@ pub fn may_put_on_the_earth(grid: &mut Grid, rng: &mut Rng) -> f64 {
     } else {
         1.0
     }
+}
+
+/// A grid, perhaps on the Earth, under an ellipse whose axes are so many cells long, and perhaps a rule.
+pub fn spaced(mut grid: Grid, cells: Range<f64>, rng: &mut Rng) -> Problem {
+    let cell = may_put_on_the_earth(&mut grid, rng);
+    let mut problem = Problem::new(Sites::Grid(grid));
+    let [along, across] = [0; 2].map(|_| cell * between(rng, cells.clone()));
+    problem.spacings.push(Spacing { along, across, bearing: 180.0 * rng.f64() });
+    problem.rules.extend(rng.bool().then(|| rule(rng)));
+    problem
 }
 
 /// Any kind of sites and conflicts, with up to `most` sites.

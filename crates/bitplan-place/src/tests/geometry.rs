@@ -71,12 +71,8 @@ fn the_checker_finds_a_conflict_in_whichever_band_it_is() {
 fn the_area_bounds_every_layout() {
     for_all(|rng| {
         let rows = rng.usize(1..=8);
-        let mut grid = cases::grid(rng, rows, 64 / rows);
-        let cell = cases::may_put_on_the_earth(&mut grid, rng);
-        let mut problem = Problem::new(Sites::Grid(grid));
-        let [along, across] = [0; 2].map(|_| cell * (1.0 + 5.0 * rng.f64()));
-        problem.spacings.push(Spacing { along, across, bearing: 180.0 * rng.f64() });
-        problem.rules.extend(rng.bool().then(|| cases::rule(rng)));
+        let grid = cases::grid(rng, rows, 64 / rows);
+        let problem = cases::spaced(grid, 1.0..6.0, rng);
         let (ground, graph) = cases::graph(&problem, rng);
         let (budget, heaviest) = (Budget::default(), graph.heaviest());
         let weight = |site| graph.weights[graph.ids.binary_search(&site).unwrap()];
@@ -94,11 +90,7 @@ fn blocks_give_layouts_and_bounds() {
         let (rows, cols) = (rng.usize(8..=20), rng.usize(8..=20));
         let mut grid = cases::grid(rng, rows, cols);
         (0..rows * cols).for_each(|cell| grid.free.set(cell, rng.usize(..rows * cols) < 40));
-        let cell = cases::may_put_on_the_earth(&mut grid, rng);
-        let mut problem = Problem::new(Sites::Grid(grid));
-        let [along, across] = [0; 2].map(|_| cell * (3.0 + 9.0 * rng.f64()));
-        problem.spacings.push(Spacing { along, across, bearing: 180.0 * rng.f64() });
-        problem.rules.extend(rng.bool().then(|| cases::rule(rng)));
+        let problem = cases::spaced(grid, 3.0..12.0, rng);
         let (ground, graph) = cases::graph(&problem, rng);
         let weight = |site| graph.weights[graph.ids.binary_search(&site).unwrap()];
         let open = ground.open(&[], &Budget::default()).unwrap();
