@@ -90,12 +90,10 @@ def values() -> None:
 
 def threads() -> None:
     heading("Time to a proof on a large map", "Map", "One thread", "Two threads", "Ratio")
-    for grid in [Map("cross:2", 2000, 0.36)]:
-        one, two = (place(grid, "--threads", count, "--time-limit", 10) for count in (1, 2))
-        agree(
-            str(grid), (one.json()["value"], two.json()["value"]), (two.json()["bound"], one.json()["bound"])
-        )
-        row(grid, duration(one.seconds), duration(two.seconds), f"{one.seconds / two.seconds:.2f}")
+    grid = Map("cross:2", 2000, 0.36)
+    one, two = (place(grid, "--threads", count, "--time-limit", 10) for count in (1, 2))
+    agree(str(grid), (one.json()["value"], two.json()["value"]), (two.json()["bound"], one.json()["bound"]))
+    row(grid, duration(one.seconds), duration(two.seconds), f"{one.seconds / two.seconds:.2f}")
 
     grid = Map("cross:2", 1000, 0.8)
     heading(f"Two threads against 1.7 times the time: {grid}", "Threads", "Limit", "Value", "Bound", "Gap")
